@@ -1,0 +1,97 @@
+"""Read the comments of source code. Strings, docstrings and heredocs are code."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, String
+from pygments.util import ClassNotFound
+
+from llm_residue.read.document import Block, Document, Kind, Span
+
+# What a comment line starts with, before its text.
+LEADER = re.compile(r"[ \t]*(?:/\*+!?|//[/!]*|<#|#+[!':]?|--+(?:\[\[)?|\*+(?!/)|%+|;+)?")
+_NOT_COMMENTS = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_FENCES = ("```", "~~~")
+
+
+def read_comments(text: str, language: str) -> Document:
+    return Document(text, lambda start, end: _blocks(text, language))
+
+
+def comment_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
+    """Each comment, with its markers. Comments on adjacent lines of their own join as one."""
+    start = end = position = 0
+    alone = False
+    # Lexers that delegate report wrong offsets, and many need a final line end.
+    for _, token, value in _lexer(language).get_tokens_unprocessed(f"{text}\n"):
+        is_doc_comment = token in String.Doc and (value.startswith("/") or end == position > 0)
+        if (token in Comment and token not in _NOT_COMMENTS) or is_doc_comment:
+            first, last = (
+                position + len(value) - len(value.lstrip()),
+                position + len(value.rstrip()),
+            )
+            gap = text[end:first]
+            breaks = gap.count("\n")
+            joins = end and not gap.strip() and (not breaks or (alone and breaks == 1))
+            if first < last:
+                if not joins and not (end == position > 0 and "\n" not in gap):
+                    if end:
+                        yield start, end
+                    start, alone = first, not gap.rpartition("\n")[2].strip()
+                end = last
+        position += len(value)
+    if end:
+        yield start, min(end, len(text))
+
+
+@cache
+def _lexer(language: str) -> Any:
+    try:
+        return get_lexer_by_name(language)
+    except ClassNotFound:  # a kernel or fence language that Pygments lacks: nothing is a comment
+        return get_lexer_by_name("text")
+
+
+def _blocks(text: str, language: str) -> Iterator[Block]:
+    position = 0
+    for start, end in comment_spans(text, language):
+        if text[position:start].strip():
+            yield Block("code", position, start)
+        yield from _paragraphs(text, start, end)
+        position = end
+    if text[position:].strip():
+        yield Block("code", position, len(text))
+
+
+def _paragraphs(text: str, start: int, end: int) -> Iterator[Block]:
+    """Split a comment at its empty lines, and set its examples apart as code."""
+    current: Block | None = None
+    fenced = example = False
+    for line in text[start:end].split("\n"):
+        leader = LEADER.match(line)
+        content = line[leader.end() if leader else 0 :].removesuffix("*/").strip()
+        if content.startswith("@"):
+            example = content.startswith("@example")
+        is_fence = content.startswith(_FENCES)
+        kind: Kind = "code" if fenced or is_fence or example else "comment"
+        fenced ^= is_fence
+        if current and (not content or kind != current.kind):
+            yield current
+            current = None
+        if content:
+            first = current.start if current else start
+            current = Block(kind, first, start + len(line), _spans if kind == "comment" else None)
+        start += len(line) + 1
+    if current:
+        yield current
+
+
+def _spans(text: str) -> list[Span]:
+    if "`" not in text and "<code" not in text:
+        return []
+    from llm_residue.read.markdown_inline import markdown_spans
+
+    return markdown_spans(text)

@@ -1,0 +1,149 @@
+"""Read Markdown, MyST, MDX and Quarto: turn markdown-it's tokens into located blocks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from markdown_it.token import Token
+
+from llm_residue.read.directives import holds_code
+from llm_residue.read.document import Block, Document, Kind, Span
+from llm_residue.read.html import html_blocks
+from llm_residue.read.markdown_inline import markdown_spans, mdx_spans
+from llm_residue.read.markdown_parser import MAX_NESTING, block_tokens, too_deep
+from llm_residue.read.source import line_starts
+
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'-][^\n:]*:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
+    r"|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*$",
+    re.MULTILINE,
+)
+_DIRECTIVE = re.compile(r"\s*\{([\w:-]+)\}\s*(\S*)")
+_LANGUAGE = re.compile(r"[\s{.]*([\w+#-]*)")
+_MARKDOWN_INSIDE = re.compile(r"[ \t]*<[^<>\n]*\smarkdown\b")
+_COMMENT_DEFINITION = re.compile(r"[\s>]*\[[^\]]*\]:\s*(?:#|<>)\s")
+_MDX_STATEMENT = re.compile(r"(?:import|export)\s")
+_INLINE_KINDS: dict[str, Kind] = {
+    "heading_open": "heading",
+    "dt_open": "term",
+    "admonition_title_open": "term",
+    "th_open": "cell",
+    "td_open": "cell",
+}
+
+
+def read_markdown(text: str, flavour: str) -> Document:
+    reader = _Reader(text, flavour)
+    return Document(text, lambda start, end: reader.page_blocks(), inline=reader.inline)
+
+
+class _Reader:
+    def __init__(self, text: str, flavour: str) -> None:
+        self.text = text
+        self.flavour = flavour
+        self.inline = mdx_spans if flavour == "mdx" else markdown_spans
+        self.line_starts = line_starts(text)
+
+    def page_blocks(self) -> Iterator[Block]:
+        body = 0
+        if front_matter := _FRONT_MATTER.match(self.text):
+            body = front_matter.end()
+            yield Block("metadata", 0, body)
+        yield from self._blocks(self.text[body:], self.text.count("\n", 0, body), depth=0)
+
+    def _blocks(self, text: str, first_line: int, depth: int) -> Iterator[Block]:
+        """`text` may have lost its indent, but its lines are the page's from `first_line` on."""
+        if depth >= MAX_NESTING:
+            raise too_deep()
+        inside: Counter[str] = Counter()
+        opener = ""
+        headers: list[str] = []
+        column = cursor = 0
+        for token in block_tokens(text, self.flavour):
+            if token.nesting:
+                opener = token.type
+                inside[opener.rpartition("_")[0]] += token.nesting
+                if opener == "table_open":
+                    headers = []
+                column = -1 if opener == "tr_open" else column + (opener in ("th_open", "td_open"))
+                continue
+            if not token.map:
+                continue
+            first = first_line + token.map[0]
+            # A definition term's range is empty.
+            last = max(first + 1, first_line + token.map[1])
+            start, end = self.line_starts[first], self.line_starts[last] - 1
+            quoted, listed = inside["blockquote"] > 0, inside["list_item"] > 0
+            if token.type != "inline":
+                for block in self._leaf(token, first, start, end, depth):
+                    yield block._replace(
+                        quoted=quoted or block.quoted, listed=listed or block.listed
+                    )
+                continue
+            kind = _INLINE_KINDS.get(opener, "paragraph")
+            header = ""
+            if kind == "cell":
+                start, end = self._cell_span(token.content, max(start, cursor), end)
+                cursor = end
+                if opener == "th_open":
+                    headers.append(token.content)
+                else:
+                    header = headers[column]
+            elif self.flavour == "mdx" and _MDX_STATEMENT.match(self.text, start):
+                kind = "code"
+            yield Block(kind, start, end, self.inline, quoted, listed, header)
+
+    def _cell_span(self, content: str, start: int, row_end: int) -> tuple[int, int]:
+        written = content.replace("|", "\\|")
+        found = self.text.find(written, start, row_end)
+        return (found, found + len(written)) if found >= 0 else (start, start)
+
+    def _leaf(self, token: Token, line: int, start: int, end: int, depth: int) -> Iterator[Block]:
+        if token.type == "fence":
+            yield from self._fence(token, line, start, end, depth)
+        elif token.type == "code_block":
+            yield Block("code", start, end)
+        elif token.type == "hr":
+            yield Block("rule", start, end)
+        elif token.type == "definition":
+            is_comment = _COMMENT_DEFINITION.match(self.text, start, end)
+            yield Block("hidden" if is_comment else "target", start, end)
+        elif token.type == "marker":
+            yield Block("marker", start, end, self.inline)
+        elif _MARKDOWN_INSIDE.match(token.content):
+            yield Block("marker", start, self.line_starts[line + 1] - 1, self.inline)
+            yield from self._blocks(token.content.partition("\n")[2], line + 1, depth + 1)
+        elif "`" in token.content and not token.content.lstrip().startswith(("<pre", "<s", "<!")):
+            # Whether backticks work inside HTML depends on the site. The author meant code.
+            yield Block("paragraph", start, end, self.inline)
+        else:
+            yield from html_blocks(self.text[start:end], start)
+
+    def _fence(self, token: Token, line: int, start: int, end: int, depth: int) -> Iterator[Block]:
+        body_start = min(self.line_starts[line + 1], end)
+        body_end = min(self.line_starts[line + 1 + token.content.count("\n")], end)
+        if token.content and not token.content.endswith("\n"):
+            body_end = end
+        directive = _DIRECTIVE.match(token.info) if self.flavour == "markdown" else None
+        if not directive or holds_code(directive[1]):
+            language = _LANGUAGE.match((directive and directive[2]) or token.info)
+            fences = partial(_fence_lines, body_start - start, body_end - start)
+            yield Block("code", start, end, fences, language=language[1] if language else "")
+            return
+        yield Block("term", start, body_start, self.inline)
+        if directive[1] == "eval-rst":
+            from llm_residue.read.rst import rst_blocks
+
+            yield from rst_blocks(self.text, body_start, body_end)
+        else:
+            yield from self._blocks(token.content, line + 1, depth + 1)
+        yield Block("marker", body_end, end)
+
+
+def _fence_lines(body_start: int, body_end: int, text: str) -> list[Span]:
+    return [
+        Span(0, body_start, "fence"),
+        Span(body_start, body_end, "code"),
+        Span(body_end, len(text), "fence"),
+    ]

@@ -1,0 +1,83 @@
+"""markdown-it-py, set up for the containers that docs sites add to CommonMark."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from llm_residue.errors import FileError
+from llm_residue.read.directives import holds_code
+
+MAX_NESTING = 100
+_TAB = re.compile(r"""===[+!]{0,2}(?= +["'])""")
+_MARKER = re.compile(r"(:{3,}|/{3,}(?= |$)) *(?:\{([\w:-]+)\})?")
+_INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
+
+
+def block_tokens(text: str, flavour: str) -> list[Token]:
+    # A content tab has an admonition's shape, so one rule can read both.
+    text = _TAB.sub(lambda tab: "!!!", text)
+    parser = _parser(flavour == "mdx")
+    tokens: list[Token] = []
+    parser.block.parse(text, parser, {}, tokens)
+    if any(token.level >= MAX_NESTING - 1 for token in tokens):
+        raise too_deep()
+    return tokens
+
+
+def too_deep() -> FileError:
+    return FileError(f"is nested more deeply than the limit of {MAX_NESTING} levels.")
+
+
+@cache
+def _parser(mdx: bool) -> MarkdownIt:
+    options = {"maxNesting": MAX_NESTING, "inline_definitions": True}
+    parser = MarkdownIt("commonmark", options).enable("table")
+    parser.use(admon_plugin).use(deflist_plugin).use(footnote_plugin, inline=False)
+    parser.block.ruler.before("fence", "marker", _marker, {"alt": _INTERRUPTS})
+    if mdx:
+        parser.disable(["code", "html_block"])
+        parser.block.ruler.before("fence", "mdx_comment", _mdx_comment)
+    return parser
+
+
+def _marker(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A `:::` or `///` line. Many are never closed, so only a code directive takes a body."""
+    marker = _MARKER.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    if not marker or state.is_code_block(line):
+        return False
+    if silent:
+        return True
+    last = line
+    if is_code := bool(marker[2] and holds_code(marker[2])):
+        while last + 1 < end and _content(state, last) != marker[1]:
+            last += 1
+    token = state.push("fence" if is_code else "marker", "", 0)
+    token.map, token.markup = [line, last + 1], marker[1]
+    token.info = _content(state, line).lstrip(":/")
+    token.content = state.getLines(line + 1, last, 0, True)
+    state.line = last + 1
+    return True
+
+
+def _mdx_comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A comment that starts a block may run over blank lines."""
+    opening = _content(state, line)
+    closer = "*/}" if opening.startswith("{/*") else "-->" if opening.startswith("<!--") else None
+    if not closer:
+        return False
+    last = line
+    while last + 1 < end and closer not in _content(state, last):
+        last += 1
+    state.push("inline", "", 0).map = [line, last + 1]
+    state.line = last + 1
+    return True
+
+
+def _content(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] : state.eMarks[line]].strip()

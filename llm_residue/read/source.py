@@ -1,0 +1,124 @@
+"""A file as the engine sees it: one passage of text, or one for each notebook cell."""
+
+import os
+import stat
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from llm_residue.errors import FileError
+from llm_residue.read.formats import format_of
+
+if TYPE_CHECKING:
+    from llm_residue.read.document import Document
+    from llm_residue.read.notebook_layout import NotebookLayout
+
+MAX_FILE_BYTES = 500_000_000
+BOM = "\ufeff"
+
+
+class Passage:
+    """Text in one format. `text` has LF line ends and no BOM, however `saved` was saved."""
+
+    def __init__(
+        self, saved: str, format: str, cell: int | None = None, tags: tuple[str, ...] = ()
+    ) -> None:
+        self.saved = saved
+        self.format = format
+        self.cell = cell
+        self.tags = tags
+        text = saved.removeprefix(BOM)
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    @cached_property
+    def document(self) -> "Document":
+        from llm_residue.read.readers import read_document
+
+        return read_document(self.text, self.format)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return line_starts(self.text)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset in `text`, from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def line_span(self, offset: int) -> tuple[int, int]:
+        """The line that holds an offset, without its line end."""
+        line = bisect_right(self.line_starts, offset)
+        return self.line_starts[line - 1], self.line_starts[line] - 1
+
+    def saved_offset(self, offset: int) -> int:
+        """Where an offset in `text` stands in `saved`."""
+        if len(self.saved) == len(self.text):
+            return offset
+        line, column = self.position(offset)
+        return self._saved_line_starts[line - 1] + column - 1
+
+    @cached_property
+    def _saved_line_starts(self) -> list[int]:
+        # A CRLF becomes two characters that end in LF, so every line keeps its saved length.
+        starts = line_starts(self.saved.replace("\r\n", " \n").replace("\r", "\n"))
+        return [int(self.saved.startswith(BOM)), *starts[1:]]
+
+
+class Source:
+    """A file's text. The format follows from the name unless it is given."""
+
+    def __init__(self, text: str, path: Path, format: str | None = None) -> None:
+        self.text = text
+        self.path = path
+        self.format = format or _known_format(path)
+        if "\0" in text:
+            raise FileError("holds NUL bytes, so it is UTF-16 or binary. Save it as UTF-8.", path)
+        if self.format == "notebook":
+            from llm_residue.read.notebook import read_cells
+
+            self.passages = read_cells(text, path)
+        else:
+            self.passages = [Passage(text, self.format)]
+
+    @cached_property
+    def layout(self) -> "NotebookLayout":
+        from llm_residue.read.notebook_layout import NotebookLayout
+
+        return NotebookLayout(self.text)
+
+
+def read_source(path: Path, format: str | None = None) -> Source:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError("is not a regular file.", path)
+        if status.st_size > MAX_FILE_BYTES:
+            raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", path)
+        format = format or _known_format(path)
+        with open(path, "rb", buffering=0) as file:
+            text = decode(file.readall())
+    except OSError as error:
+        raise FileError(f"cannot be read: {error.strerror}.", path) from error
+    return Source(text, path, format)
+
+
+def decode(data: bytes) -> str:
+    """Stray bytes pass through, so that `encode` gives a Windows-1252 file back unchanged."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def line_starts(text: str) -> list[int]:
+    """Where each line starts, and where one more would."""
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+
+
+def _known_format(path: Path) -> str:
+    if format := format_of(path.name):
+        return format
+    raise FileError("is not a kind of file that llm-residue reads.", path)

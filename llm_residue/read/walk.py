@@ -1,0 +1,48 @@
+"""Find the files to check under a folder."""
+
+import os
+from pathlib import Path
+
+import rignore
+
+from llm_residue.read.formats import format_of
+
+SKIPPED_FOLDERS = {".git", ".ipynb_checkpoints", "node_modules"}
+ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+
+
+def walk(folder: Path) -> list[Path]:
+    """Readable formats that `.gitignore` leaves in, in a fixed order.
+
+    A folder that cannot be listed is returned too, so that it gets its error.
+    """
+    found = []
+
+    def skip(path: Path) -> bool:
+        # The walker passes over errors in silence, so look at every entry as it is met.
+        if not os.path.isdir(path):
+            if format_of(path.name):
+                found.append(path)
+            return True
+        if path.name in SKIPPED_FOLDERS or _is_environment(path):
+            return True
+        if not os.access(path, os.R_OK | os.X_OK):
+            found.append(path)
+            return True
+        return False
+
+    walker = rignore.walk(
+        folder,
+        ignore_hidden=False,
+        read_ignore_files=False,
+        read_global_git_ignore=False,  # the result must not depend on whose machine this is
+        require_git=False,
+        should_exclude_entry=skip,
+    )
+    for _ in walker:
+        pass
+    return sorted(found, key=str)
+
+
+def _is_environment(folder: Path) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in ENVIRONMENT_MARKERS)
