@@ -1,0 +1,20 @@
+"""Find, and safely fix, what text pasted from a language model leaves in docs."""
+
+from llm_residue.api import Result, check_paths, check_text, fix_text
+from llm_residue.errors import FileError, ResidueError, SettingsError
+from llm_residue.finding import Finding
+from llm_residue.settings.load import load_settings
+from llm_residue.settings.schema import Settings
+
+__all__ = [
+    "FileError",
+    "Finding",
+    "ResidueError",
+    "Result",
+    "Settings",
+    "SettingsError",
+    "check_paths",
+    "check_text",
+    "fix_text",
+    "load_settings",
+]

@@ -1,0 +1,3 @@
+from llm_residue.commands.cli import main
+
+raise SystemExit(main())

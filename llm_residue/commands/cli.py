@@ -1,0 +1,60 @@
+"""Pick the command, and turn errors into exit codes."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from llm_residue.errors import ResidueError
+from llm_residue.finding import printable
+
+# Each names a module here with `add_arguments(parser)` and `run(arguments) -> int`.
+COMMANDS = {
+    "check": "find residue in files and folders",
+    "rules": "list the rules, or explain one",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="llm-residue", description="Find what text pasted from a language model leaves behind."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", title="commands")
+    if argv and argv[0] in COMMANDS:
+        command = import_module(f"llm_residue.commands.{argv[0]}")
+        chosen = commands.add_parser(argv[0], description=COMMANDS[argv[0]])
+        command.add_arguments(chosen)
+        return run_command(command.run, chosen.parse_intermixed_args(argv[1:]))
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if not parser.parse_args(argv).version:
+        parser.error(f"give a command: {', '.join(COMMANDS)}")
+    from importlib.metadata import version
+
+    print("llm-residue", version("llm-residue"))
+    return 0
+
+
+def run_command(run: Callable[[argparse.Namespace], int], arguments: argparse.Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        code = run(arguments)
+        sys.stdout.flush()
+    except ResidueError as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except OSError as error:  # files have their own errors, so this is the output: full or closed
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(
+                f"error: {error.filename or 'standard output'}: {error.strerror}.", file=sys.stderr
+            )
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return code

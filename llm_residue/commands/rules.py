@@ -1,0 +1,30 @@
+"""`llm-residue rules`."""
+
+import argparse
+
+from llm_residue.errors import ResidueError
+from llm_residue.finding import printable
+from llm_residue.match.forms import catalog
+from llm_residue.rules import RULES
+from llm_residue.settings.load import load_settings
+from llm_residue.settings.values import suggest
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rule", nargs="?", metavar="RULE", help="show this rule's forms")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name = arguments.rule
+    if name and name not in RULES:
+        raise ResidueError(f'unknown rule "{name}". {suggest(name, RULES)}')
+    settings = load_settings()
+    for rule in [RULES[name]] if name else RULES.values():
+        print(f"{rule.name:<20}{settings.severity.get(rule.name, rule.severity):<9}{rule.summary}")
+    for form in settings.forms + catalog().forms:
+        if form.rule == name:
+            notes = [form.what, form.vendor, "fixable" if form.fix else ""]
+            print(f"\n  {form.name}: {', '.join(filter(None, notes))}")
+            for line in form.hit.splitlines():
+                print(f"      {printable(line)}".rstrip())
+    return 0

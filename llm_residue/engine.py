@@ -1,0 +1,115 @@
+"""Check one source: screen, match, filter and locate. Every front end comes through here."""
+
+import re
+from collections.abc import Collection, Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from llm_residue.errors import FileError
+from llm_residue.finding import Finding, Problem, Severity
+from llm_residue.match.fold import Folded
+from llm_residue.match.screen import matches, screen_for
+from llm_residue.read.source import Source
+from llm_residue.rules import RULES
+from llm_residue.settings.schema import Settings
+
+if TYPE_CHECKING:
+    from llm_residue.match.matcher import Verdict
+
+EXCERPT = 80  # characters kept on each side of a finding
+
+
+def check_source(
+    source: Source, settings: Settings, verdict: "Verdict | None" = None
+) -> list[Finding]:
+    """The findings in order of position. The baseline is the caller's to apply."""
+    severities = settings.severities(source.path)
+    try:
+        problems = form_problems(source, settings, severities, verdict)
+        problems += _module_problems(source, settings, severities)
+        if problems or "llm-residue:" in source.text:
+            problems = _unsuppressed(source, problems)
+    except FileError as error:  # readers do not know the path
+        raise FileError(error.message, source.path) from error
+    return locate(source, problems, severities)
+
+
+def form_problems(
+    source: Source, settings: Settings, rules: Collection[str], verdict: "Verdict | None" = None
+) -> list[Problem]:
+    screen = screen_for(settings.forms)
+    problems = []
+    for passage in source.passages:
+        folded = Folded(passage.text)
+        candidates = [
+            candidate
+            for form in screen.cued_forms(folded)
+            if form.rule in rules and not (form.campaign and settings.tracking == "assistants")
+            for candidate in matches(form, folded)
+        ]
+        if candidates:
+            from llm_residue.match.matcher import find_problems
+
+            problems += find_problems(passage, candidates, settings, verdict)
+    return _not_allowed(problems, settings)
+
+
+def locate(
+    source: Source, problems: list[Problem], severities: Mapping[str, Severity]
+) -> list[Finding]:
+    wanted = [problem for problem in problems if problem.rule in severities]
+    wanted.sort(key=lambda problem: (problem.passage.cell or 0, problem.start, problem.rule))
+    return [_finding(source, problem, severities[problem.rule]) for problem in wanted]
+
+
+def _module_problems(source: Source, settings: Settings, rules: Collection[str]) -> list[Problem]:
+    problems: list[Problem] = []
+    for rule in RULES.values():
+        if not rule.module or rule.name not in rules:
+            continue
+        if rule.needs and not getattr(settings, rule.needs):
+            continue
+        if not rule.cue or re.search(rule.cue, source.text):
+            problems += import_module(rule.module).check(source, settings)
+    return _not_allowed(problems, settings)
+
+
+def _not_allowed(problems: list[Problem], settings: Settings) -> list[Problem]:
+    if not settings.allow or not problems:
+        return problems
+    allowed = set(map(_spelling, settings.allow))
+    return [p for p in problems if _spelling(p.passage.text[p.start : p.end]) not in allowed]
+
+
+def _spelling(text: str) -> str:
+    return " ".join(Folded(text).text.split())
+
+
+def _unsuppressed(source: Source, problems: list[Problem]) -> list[Problem]:
+    from llm_residue.filter.suppress import is_generated, suppress
+
+    if is_generated(source):
+        return []
+    kept, unused = suppress(source, problems)
+    return kept + unused
+
+
+def _finding(source: Source, problem: Problem, severity: Severity) -> Finding:
+    passage, start, end = problem.passage, problem.start, problem.end
+    line_start, line_end = passage.line_span(start)[0], passage.line_span(end)[1]
+    cell = passage.cell
+    return Finding(
+        source.path,
+        cell,
+        *passage.position(start),
+        *passage.position(end),
+        rule=problem.rule,
+        severity=severity,
+        text=passage.text[start:end],
+        message=problem.message,
+        vendor=problem.vendor,
+        edits=problem.edits,
+        before=passage.text[max(line_start, start - EXCERPT) : start],
+        after=passage.text[end : min(line_end, end + EXCERPT)],
+        file_line=source.layout.file_line(cell, passage.saved_offset(start)) if cell else None,
+    )

@@ -1,0 +1,1 @@
+"""Drop the findings that a suppression or the baseline accepts."""

@@ -1,0 +1,1 @@
+"""Plan safe edits, apply them, and save the result."""

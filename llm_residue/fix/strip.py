@@ -1,0 +1,20 @@
+"""Clean the links in a build's output, by the same forms that report them."""
+
+from pathlib import Path
+
+from llm_residue.engine import form_problems, locate
+from llm_residue.finding import Finding
+from llm_residue.fix.apply import fix_source
+from llm_residue.read.source import Source
+from llm_residue.settings.schema import Settings
+
+
+def strip_tracking(text: str, format: str, settings: Settings) -> str:
+    """Code samples stay as they are."""
+    settings = settings._replace(code_blocks=False)
+
+    def check(source: Source) -> list[Finding]:
+        problems = form_problems(source, settings, {"tracking-param"})
+        return locate(source, problems, {"tracking-param": "error"})
+
+    return fix_source(Source(text, Path(), format), check)[0].text

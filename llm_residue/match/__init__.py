@@ -1,0 +1,1 @@
+"""Find the forms of residue in a passage. Rules know no format."""

@@ -1,0 +1,56 @@
+"""Spell the same text the same way: decode entities and escapes, and straighten apostrophes.
+
+The screen and the patterns both read the folded text, so the two cannot disagree about it.
+"""
+
+import re
+from bisect import bisect_right
+
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
+_ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
+_LOOK_ALIKES = {"’": "'", "ʼ": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
+
+
+class Folded:
+    def __init__(self, text: str) -> None:
+        self._folded_ends = [0]
+        self._source_ends = [0]
+        # Two searches for one literal each are several times faster than one for either.
+        sites = [*_ENTITY.finditer(text), *_ESCAPE.finditer(text)]
+        if sites:
+            text = self._decode(text, sorted(sites, key=re.Match.start))
+        try:
+            self.text = _straighten(text)
+            self.data = self.text.encode()
+        except UnicodeEncodeError:
+            self.text = _straighten(re.sub("[\ud800-\udfff]", _stray_byte, text))
+            self.data = self.text.encode()
+
+    def source_offset(self, offset: int) -> int:
+        index = bisect_right(self._folded_ends, offset) - 1
+        return self._source_ends[index] + offset - self._folded_ends[index]
+
+    def _decode(self, text: str, sites: list[re.Match[str]]) -> str:
+        from html import unescape
+
+        pieces = []
+        for site in sites:
+            start, position = site.start(), self._source_ends[-1]
+            char = site[0][1] if site[0][0] == "\\" else unescape(site[0])
+            if start >= position and len(char) == 1:
+                pieces += [text[position:start], char]
+                self._folded_ends.append(self._folded_ends[-1] + start - position + 1)
+                self._source_ends.append(site.end())
+        return "".join([*pieces, text[self._source_ends[-1] :]])
+
+
+def _straighten(text: str) -> str:
+    if not text.isascii():
+        for look_alike, plain in _LOOK_ALIKES.items():
+            text = text.replace(look_alike, plain)
+    return text
+
+
+def _stray_byte(match: re.Match[str]) -> str:
+    """RE2 needs valid UTF-8. A stray byte is most often a Windows-1252 letter or quote."""
+    return bytes([ord(match[0]) & 0xFF]).decode("cp1252", "replace")

@@ -1,0 +1,39 @@
+"""One JSON object, for programs."""
+
+import json
+
+from llm_residue.api import Result
+from llm_residue.decide import Decision
+from llm_residue.errors import FileError
+from llm_residue.finding import Finding
+from llm_residue.paths import display_path
+
+_FIELDS = (
+    "cell",
+    "line",
+    "column",
+    "end_line",
+    "end_column",
+    "rule",
+    "severity",
+    "text",
+    "message",
+)
+
+
+def write(result: Result, decision: Decision) -> None:
+    report = {
+        "findings": list(map(finding_json, result.findings)),
+        "errors": list(map(error_json, result.errors)),
+        "summary": {"files": result.files, **decision._asdict()},
+    }
+    print(json.dumps(report))
+
+
+def finding_json(finding: Finding) -> dict[str, object]:
+    fields = {name: getattr(finding, name) for name in _FIELDS}
+    return {"path": display_path(finding.path), **fields, "fixable": finding.fixable}
+
+
+def error_json(error: FileError) -> dict[str, object]:
+    return {"path": error.path and display_path(error.path), "message": error.message}

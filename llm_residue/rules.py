@@ -1,0 +1,50 @@
+"""The one rule table, shared by the commands, the builds and the draft gate."""
+
+from typing import NamedTuple
+
+from llm_residue.finding import Severity
+
+
+class Rule(NamedTuple):
+    """Most rules are made of forms. The others name a module that has a `check` function."""
+
+    name: str
+    severity: Severity
+    summary: str
+    advice: str = ""  # ends the message of each form that has no advice of its own
+    module: str | None = None  # imported only when the rule runs
+    needs: str | None = None  # the setting without which the module has nothing to do
+    cue: str | None = None  # a pattern without which a file is of no interest to the module
+    default_on: bool = True  # False: pages need an entry under `severity`
+
+
+_TABLE = (
+    Rule("citation-token", "error", "A model's citation or tool markup.", "Remove it."),
+    Rule(
+        "chat-phrase",
+        "error",
+        "Text addressed to the chat user, or a model's disclaimer.",
+        "Delete the sentence, or reword it for your readers.",
+    ),
+    Rule("placeholder", "warning", "An unfilled slot or filler text.", "Fill it in or remove it."),
+    Rule(
+        "tracking-param",
+        "error",
+        "A tracking parameter, or an assistant's wrapper round a link.",
+        "Remove it from the link.",
+    ),
+    Rule(
+        "paste-debris",
+        "error",
+        "Chat-window chrome, a leaked tool-call tag or a dead sandbox link.",
+        "Remove it.",
+    ),
+    Rule(
+        "elision",
+        "warning",
+        "A note that the rest is unchanged, where the content should be.",
+        "Restore the content that it stands for.",
+    ),
+    Rule("unused-suppression", "warning", "A suppression that hides nothing or names no rule."),
+)
+RULES = {rule.name: rule for rule in _TABLE}

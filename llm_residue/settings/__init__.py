@@ -1,0 +1,1 @@
+"""One schema for every front end, and the ways to load it."""

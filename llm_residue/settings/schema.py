@@ -1,0 +1,50 @@
+"""Every setting, with its default."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from llm_residue.decide import Mode
+from llm_residue.finding import Severity
+from llm_residue.match.forms import Form
+from llm_residue.rules import RULES
+
+if TYPE_CHECKING:
+    from llm_residue.settings.globs import Glob
+
+BASELINE_NAME = ".llm-residue-baseline.json"
+
+
+class Settings(NamedTuple):
+    mode: Mode = "warn"
+    tracking: Literal["all", "assistants"] = "all"
+    strip_tracking: bool = False
+    code_blocks: bool = False
+    baseline: Path = Path(BASELINE_NAME)
+    exclude: tuple["Glob", ...] = ()
+    severity: Mapping[str, Severity | Literal["off"]] = {}
+    per_file_ignores: Mapping["Glob", tuple[str, ...]] = {}
+    allow: tuple[str, ...] = ()
+    tracking_allow_hosts: tuple[str, ...] = ()
+    forms: tuple[Form, ...] = ()
+
+    def excludes(self, path: Path) -> bool:
+        return any(glob.matches(path) for glob in self.exclude)
+
+    def severities(self, path: Path) -> dict[str, Severity]:
+        """The rules that are on for a file."""
+        ignored = {
+            rule
+            for glob, rules in self.per_file_ignores.items()
+            if glob.matches(path)
+            for rule in rules
+        }
+        levels = _DEFAULT_SEVERITIES | dict(self.severity)
+        return {
+            rule: level for rule, level in levels.items() if level != "off" and rule not in ignored
+        }
+
+
+_DEFAULT_SEVERITIES: dict[str, Severity | Literal["off"]] = {
+    rule.name: rule.severity for rule in RULES.values() if rule.default_on
+}
