@@ -1,6 +1,5 @@
 """Check one source: screen, match, filter and locate. Every front end comes through here."""
 
-import re
 from collections.abc import Collection, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -69,7 +68,7 @@ def _module_problems(source: Source, settings: Settings, rules: Collection[str])
             continue
         if rule.needs and not getattr(settings, rule.needs):
             continue
-        if not rule.cue or re.search(rule.cue, source.text):
+        if not rule.cues or any(cue in source.text for cue in rule.cues):
             problems += import_module(rule.module).check(source, settings)
     return _not_allowed(problems, settings)
 

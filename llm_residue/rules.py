@@ -14,7 +14,7 @@ class Rule(NamedTuple):
     advice: str = ""  # ends the message of each form that has no advice of its own
     module: str | None = None  # imported only when the rule runs
     needs: str | None = None  # the setting without which the module has nothing to do
-    cue: str | None = None  # a pattern without which a file is of no interest to the module
+    cues: tuple[str, ...] = ()  # the module runs only on files that hold one of these
     default_on: bool = True  # False: pages need an entry under `severity`
 
 
@@ -44,6 +44,13 @@ _TABLE = (
         "warning",
         "A note that the rest is unchanged, where the content should be.",
         "Restore the content that it stands for.",
+    ),
+    Rule(
+        "ai-label",
+        "warning",
+        "A malformed AI-section label.",
+        module="llm_residue.labels.rule",
+        cues=("AI SECTION", "@ai-generated", "@partially-generated"),
     ),
     Rule("unused-suppression", "warning", "A suppression that hides nothing or names no rule."),
 )

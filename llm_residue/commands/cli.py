@@ -13,6 +13,8 @@ from llm_residue.finding import printable
 # Each names a module here with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "check": "find residue in files and folders",
+    "draft": "give a verdict on drafts that a model wrote",
+    "labels": "list the parts that are labelled as machine-written",
     "rules": "list the rules, or explain one",
 }
 

@@ -52,6 +52,8 @@ def _parsers(folder: Path) -> dict[str, Callable[[object], object]]:
         "allow": strings,
         "tracking_allow_hosts": strings,
         "forms": lambda value: tuple(map(_form, items(value))),
+        "require_label_keys": strings,
+        "disclose": flag,
     }
 
 

@@ -27,6 +27,8 @@ class Settings(NamedTuple):
     allow: tuple[str, ...] = ()
     tracking_allow_hosts: tuple[str, ...] = ()
     forms: tuple[Form, ...] = ()
+    require_label_keys: tuple[str, ...] = ()
+    disclose: bool = False
 
     def excludes(self, path: Path) -> bool:
         return any(glob.matches(path) for glob in self.exclude)
