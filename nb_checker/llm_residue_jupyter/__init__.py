@@ -1,0 +1,1 @@
+"""The Jupyter front end: `nbresidue`, nbQA, a save hook and an nbconvert preprocessor."""
