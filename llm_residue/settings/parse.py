@@ -8,8 +8,8 @@ from llm_residue.decide import Mode
 from llm_residue.errors import SettingsError
 from llm_residue.finding import Severity
 from llm_residue.rules import RULES
-from llm_residue.settings.schema import Settings
-from llm_residue.settings.values import flag, items, one_of, string, strings, table
+from llm_residue.settings.schema import Package, Settings
+from llm_residue.settings.values import count, flag, items, one_of, string, strings, table
 
 if TYPE_CHECKING:
     from llm_residue.match.forms import Form
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def override(settings: Settings, options: object, file: Path) -> Settings:
     """Lay the options written in `file` over the settings. Tables merge; other values replace."""
-    parsers = _parsers(file.absolute().parent)
+    parsers = _parsers(file.absolute())
     prefix = ""
     try:
         for key, written in table(options).items():
@@ -34,7 +34,8 @@ def override(settings: Settings, options: object, file: Path) -> Settings:
     return settings
 
 
-def _parsers(folder: Path) -> dict[str, Callable[[object], object]]:
+def _parsers(file: Path) -> dict[str, Callable[[object], object]]:
+    folder = file.parent
     return {
         "mode": lambda value: one_of(value, get_args(Mode)),
         "tracking": lambda value: one_of(value, ("all", "assistants")),
@@ -54,6 +55,14 @@ def _parsers(folder: Path) -> dict[str, Callable[[object], object]]:
         "forms": lambda value: tuple(map(_form, items(value))),
         "require_label_keys": strings,
         "disclose": flag,
+        "short_draft_words": count,
+        "own_hosts": lambda value: tuple(map(_host, strings(value))),
+        "unknown_names_to_block": _threshold,
+        "banned_phrases": strings,
+        "retired_names": lambda value: {old: string(new) for old, new in table(value).items()},
+        "versions": _versions,
+        "check_own_links": flag,
+        "packages": lambda value: tuple(_package(name, file) for name in strings(value)),
     }
 
 
@@ -64,6 +73,33 @@ def _rule(name: object) -> str:
 def _severity(level: object) -> str:
     # YAML reads a bare `off` as false.
     return one_of("off" if level is False else level, (*get_args(Severity), "off"), "severity")
+
+
+def _host(written: str) -> str:
+    from llm_residue.match.links import normalise
+
+    address = normalise(written if "//" in written else f"//{written}")
+    if not address or address.path or "*" in written or " " in written:
+        raise ValueError(f'expected a host such as "docs.example.org", not "{written}".')
+    return address.host
+
+
+def _threshold(value: object) -> int:
+    if number := count(value):
+        return number
+    raise ValueError("expected 1 or more, not 0.")
+
+
+def _versions(value: object) -> dict[str, tuple[str, ...]]:
+    if isinstance(value, Mapping):  # YAML reads a bare 2 or 2.1 as a number
+        value = {str(version): names for version, names in value.items()}
+    return {version: strings(names) for version, names in table(value).items()}
+
+
+def _package(name: str, file: Path) -> Package:
+    if all(part.isidentifier() for part in name.split(".")):
+        return Package(name, file)
+    raise ValueError(f'expected the name that is imported, such as "my_package", not "{name}".')
 
 
 def _glob(pattern: str, folder: Path) -> "Glob":

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 BASELINE_NAME = ".llm-residue-baseline.json"
 
 
+class Package(NamedTuple):
+    name: str
+    named_in: Path  # the settings file, beside which the package is looked for first
+
+
 class Settings(NamedTuple):
     mode: Mode = "warn"
     tracking: Literal["all", "assistants"] = "all"
@@ -29,6 +34,14 @@ class Settings(NamedTuple):
     forms: tuple[Form, ...] = ()
     require_label_keys: tuple[str, ...] = ()
     disclose: bool = False
+    short_draft_words: int = 60
+    own_hosts: tuple[str, ...] = ()
+    unknown_names_to_block: int = 2
+    banned_phrases: tuple[str, ...] = ()
+    retired_names: Mapping[str, str] = {}
+    versions: Mapping[str, tuple[str, ...]] = {}
+    check_own_links: bool = False
+    packages: tuple[Package, ...] = ()
 
     def excludes(self, path: Path) -> bool:
         return any(glob.matches(path) for glob in self.exclude)
