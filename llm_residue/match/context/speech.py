@@ -1,30 +1,111 @@
 """Context tests about who is speaking."""
 
 import re
+from itertools import islice
 
 from llm_residue.match.hit import Hit
+from llm_residue.read.document import Block
 
-_QUESTION = re.compile(r"[?？][\"\s]*(?:\{[^{}]*\})?\s*\Z")
-_SENTENCE_END = re.compile(r"(?:\A|[.!?。！？]\s)\W*\Z")
+_LOOK_BACK = 25  # blocks; a longer turn is taken for the page's own text
+
+_SPEAKERS = (
+    r"assistant|(?:chat)?bot|agent|ai|llm|model|(?:chat)?gpt|claude|gemini|copilot|bard|llama"
+    r"|user|human|customer|you|me|prompt|response|reply|completion|output|thought|thinking"
+    r"|asistente|assistente|assistent|agente|usuario|usuário|utilisateur|nutzer|benutzer|ia|ki"
+    r"|respuesta|resposta|réponse|antwort|ответ|бот|ассистент|пользователь|модель|ии"
+)
+_CJK_SPEAKERS = (
+    r"助手|助理|用户|模型|机器人|客服|回答|回复|输出"
+    r"|アシスタント|ユーザー|応答|出力|답변|응답|사용자|챗봇"
+)
+_SPEAKER = rf"(?:\b(?:{_SPEAKERS})\b|{_CJK_SPEAKERS})"
+_NAME = rf"[^\w\n]*(?:[\w.-]+ ){{0,2}}{_SPEAKER}(?:[ -][\w.-]+){{0,2}}(?: ?\([^()\n]*\))?"
+_TURN = rf"(?im)^(?:{_NAME}(?:, \w+)?[ \]]*[:：]|\W*\[{_SPEAKER}\]|[ \t]*[🤖👤🧑])"
+_TITLE = (
+    rf"(?i)\W*(?:(?:example|sample|expected|final|the) )?(?:{_SPEAKER}(?:'s)? ?){{1,2}}[\d\W]*"
+    r"|.*\b(?:transcripts?|(?:example|sample) (?:\w+ )?(?:dialog|conversation|chat|session"
+    r"|interaction|exchange|response|repl|output|answer)\w*"
+    r"|(?:conversation|dialogue) examples?)\b.*"
+)
+_NAMES_REPLY = (
+    r"(?is)(?:\b(?:respon[ds]\w*|repl(?:y|ies|ied)|answer(?:s|ed)?|outputs?|says?|said|wrote"
+    r"|writes|asks?|returns|returned|prints?|produce[sd]|generate[sd]|refus\w+|completion|message"
+    r"|something like|examples?|antwort\w*|répon\w+|respuesta|resposta|отве[тч]\w*"
+    r"|chatgpt|claude|gemini|assistant|model|bot|agent)\b|回答|回复|输出|応答|出力|답변|응답)"
+    r"[^.!?]{0,80}[:：]\Z"
+)
+_EMPHASISED_NAME = (
+    r"(?m)^[ \t>+-]*(?:\* |<\w+>)?(?:[*_]{1,2}|<(?:b|strong|em)>)"
+    r"([^\W\d_][\w.]*(?: \w+)?)(?::[*_<]|[*_]+:|</\w+>:)"
+)
+# Labels that a page gives to its own paragraphs.
+_SIGNPOST = (
+    r"(?i)\b(?:not[ea]s?|n\.b|p\.?s|tips?|hints?|next|steps?|optional|options?|important|warning"
+    r"|caution|disclaimer|caveats?|summary|conclusions?|questions?|recommend\w+|suggest\w+|bonus"
+    r"|status|results?|update|todo|action|decision|ready|help|line|extras?|follow|context|goal"
+    r"|purpose|overview|description|issue|problem|solution|fix|cause|hinweis|remarque|dica"
+    r"|совет|примечание)\b|注|提示|建议|下一步|참고"
+)
+_REPLY_COLUMN = (
+    rf"(?i){_SPEAKER}|respons|repl[iy]|answer|example|phrase|pattern|message|utterance|says|avoid"
+)
+_BUBBLE = r"""(?i)class(?:name)?=["'][^"']*\b(?:bot|assistant|bubble|chat|msg|message|response)"""
+_QUESTION = r"[?？][^\w{\[(]*(?:\{[^{}]*\}|\]\([^()]*\)|\[#?\]\([^()]*\))?\W*\Z"
+_ANSWER_LABEL = r"(?i)\A\W*(?:a\d*|ans|answer|r|答|回答|답)\s*[:：.)]\W*\Z"
 
 
-def sentence_start(hit: Hit) -> bool:
-    """The match begins a sentence, wherever the line was wrapped."""
-    return bool(_SENTENCE_END.search(hit.before[-80:]))
-
-
-def quoted(hit: Hit) -> bool:
-    """The match stands between quotation marks in its paragraph, so it is a mention."""
-    if hit.before.count('"') % 2 and '"' in hit.after:
+def transcript(hit: Hit) -> bool:
+    """The match is in a turn of a dialogue, or in a reply that the page shows as one."""
+    if re.search(_TURN, hit.before) or re.search(_REPLY_COLUMN, hit.block.header):
         return True
-    return any(
-        hit.before.rfind(opening) > hit.before.rfind(closing) and closing in hit.after
-        for opening, closing in ("“”", "«»", "「」")
-    )
+    names = re.findall(_EMPHASISED_NAME, hit.raw_before)
+    if names and not re.search(_SIGNPOST, names[-1]):
+        return True
+    if re.search(_BUBBLE, hit.passage.text[max(0, hit.block.start - 200) : hit.start]):
+        return True
+    return _in_earlier_turn(hit)
 
 
 def faq_answer(hit: Hit) -> bool:
     """A question comes straight before the match."""
-    previous = (b for b in hit.document.before(hit.block) if b.kind != "marker")
-    text = hit.before.strip() or next(map(hit.plain_text, previous), "")
-    return bool(_QUESTION.search(text))
+    if re.search(_ANSWER_LABEL, hit.before.rpartition("\n")[2]):
+        return True
+    text = hit.before
+    if not re.search(r"\w|[?？]", text):
+        text = next(filter(str.strip, map(hit.plain_text, _earlier(hit))), "")
+    asked = re.match(r"\W*(?:Q\d*|Question|问|質問)\s*[:：.]", text) and "\n" not in text.strip()
+    return bool(asked or re.search(_QUESTION, re.sub(r"\n[-=~^\"'+]{3,}\s*\Z", "", text)[-200:]))
+
+
+def _in_earlier_turn(hit: Hit) -> bool:
+    """A turn runs from its label or lead-in to the next heading or thematic break."""
+    leads_in = True
+    for block in _earlier(hit):
+        text = hit.plain_text(block)
+        if re.fullmatch(_TITLE, text.partition("\n")[0]) and (_is_title(block) or len(text) < 40):
+            return block.kind != "cell"
+        if block.kind in ("heading", "rule"):
+            return False
+        if _is_turn(block, text):
+            return True
+        if leads_in and text and not (block.quoted and hit.block.quoted):
+            set_off = hit.block.quoted or hit.block.listed or len(text) < 40
+            if set_off and re.search(_NAMES_REPLY, text[-200:]):
+                return True
+            leads_in = block.listed and hit.block.listed
+    return False
+
+
+def _is_turn(block: Block, text: str) -> bool:
+    """`Output:` and `Model:` label much else, so only these speakers' turns span blocks."""
+    label = r"(?im)^\W*(?:assistant|(?:chat)?bot|agent|ai|chatgpt|claude|user|human|you)\s*[:：]"
+    return block.kind == "paragraph" and bool(re.search(label, text))
+
+
+def _is_title(block: Block) -> bool:
+    return block.kind in ("heading", "term")
+
+
+def _earlier(hit: Hit) -> list[Block]:
+    blocks = islice(hit.document.before(hit.block), _LOOK_BACK)
+    return [block for block in blocks if block.kind not in ("hidden", "metadata", "target")]

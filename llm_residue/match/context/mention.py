@@ -1,0 +1,66 @@
+"""Context tests that tell a phrase which is talked about from one which is said."""
+
+import re
+from itertools import islice
+
+from llm_residue.match.hit import Hit
+
+_PAIRS = ("“”", "„“", "«»", "»«", "「」", "『』")
+_NOT_QUOTATION = re.compile(r"``.*?``|`[^`]*`|(?<=\s\d)\"|(?<=\s\d\d)\"", re.S)  # code and inches
+_OPEN_TAG = re.compile(r"<[a-zA-Z][\w-]*\s[^<>]*=\s*[\"'][^<>]*\Z")
+# An apostrophe stands inside a word, or after one.
+_SINGLE_OPEN = re.compile(r"(?:‘|(?<![\w'`)\]])'(?![\s']|\d0s|s\b))(?:[^'‘]|(?<=\w)'(?=\w))*\Z")
+_SINGLE_CLOSE = re.compile(r"(?<!\s)'(?!\w)")
+_INTRODUCED = (
+    r"(?i)(?:\b(?:(?:phrases?|openers?|words|things|lines?|text|fillers?|sign-?offs?) like"
+    r"|such as|e\.g\.|(?:start|begin|open|end|clos|repl|respond|answer)\w* with"
+    r"|says?|saying|(?:the|a) (?:phrase|words|string))[\s:,]*|[❌✗✘🚫⛔][^\n]*)\Z"
+)
+_NAMES_PHRASES = (
+    r"(?i)\b(?:phrases|phrasings?|openers|closers|sign-?offs|fillers?|preambles?|pleasantries"
+    r"|clich[eé]s|sycophan\w+|chatbot \w+|banned|forbidden|anti-?patterns?|(?:to|words to) watch"
+    r"|(?:never|don't|do not|not to) (?:say|write|start|begin|open|end)"
+    r"|ai[ -](?:tells|isms|slop))\b"
+    r"|\A\W*(?:avoid|bad|before|wrong|don't|instead of)\W*\Z|\A\W*[❌🚫]"
+)
+
+
+def quoted(hit: Hit) -> bool:
+    """The match stands between quotation marks in its paragraph, so it is a mention."""
+    if _OPEN_TAG.search(hit.before):  # these marks hold an attribute's value
+        return False
+    before, after = (_NOT_QUOTATION.sub("x", text) for text in (hit.before, hit.after))
+    if _SINGLE_OPEN.search(before) and _SINGLE_CLOSE.search(after):
+        return True
+    if hit.raw_before.rfind("<q>") > hit.raw_before.rfind("</q>"):
+        return True
+    if any(_between(before, after, *pair) for pair in _PAIRS):
+        return True
+    before, after = (re.sub("[“”„]", '"', text) for text in (before, after))
+    # A quotation of several paragraphs opens at the start of one and closes at the end of another.
+    if before.count('"') % 2:
+        return '"' in after or before.lstrip().startswith('"') or before.endswith('"')
+    return after.count('"') == 1 and after.rstrip().endswith('"')
+
+
+def specimen(hit: Hit) -> bool:
+    """The words before the match, or those that lead into its list, present it as an example."""
+    if re.search(_INTRODUCED, hit.before[-80:]) or re.search(r"(?:~~|<del>|<s>)\Z", hit.raw_before):
+        return True
+    label, colon, _ = hit.before.rpartition(":")
+    if colon and re.search(_NAMES_PHRASES, label.rpartition("\n")[2][-60:]):
+        return True
+    if not (hit.block.listed or hit.block.quoted or hit.block.kind == "cell"):
+        return False
+    for block in islice(hit.document.before(hit.block), 40):
+        if not (block.listed or block.quoted or block.kind in ("cell", "marker")):
+            return bool(re.search(_NAMES_PHRASES, hit.plain_text(block)[-160:]))
+    return False
+
+
+def _between(before: str, after: str, opening: str, closing: str) -> bool:
+    head, opened, inside = before.rpartition(opening)
+    if not opened or closing in inside or closing not in after:
+        return False
+    # French closes with the mark that German opens with, so it must not be closing here.
+    return head.count(closing) <= head.count(opening)
