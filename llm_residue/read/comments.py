@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from pygments.lexers import get_lexer_by_name
@@ -23,28 +24,38 @@ def read_comments(text: str, language: str) -> Document:
 
 def comment_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Each comment, with its markers. Comments on adjacent lines of their own join as one."""
-    start = end = position = 0
+    start = end = 0
     alone = False
-    # Lexers that delegate report wrong offsets, and many need a final line end.
-    for _, token, value in _lexer(language).get_tokens_unprocessed(f"{text}\n"):
-        is_doc_comment = token in String.Doc and (value.startswith("/") or end == position > 0)
-        if (token in Comment and token not in _NOT_COMMENTS) or is_doc_comment:
-            first, last = (
-                position + len(value) - len(value.lstrip()),
-                position + len(value.rstrip()),
-            )
-            gap = text[end:first]
-            breaks = gap.count("\n")
-            joins = end and not gap.strip() and (not breaks or (alone and breaks == 1))
-            if first < last:
-                if not joins and not (end == position > 0 and "\n" not in gap):
-                    if end:
-                        yield start, end
-                    start, alone = first, not gap.rpartition("\n")[2].strip()
-                end = last
-        position += len(value)
+    for first, last in _comment_tokens(text, language):
+        gap = text[end:first]
+        if not end or gap.strip() or gap.count("\n") > alone:
+            if end:
+                yield start, end
+            start, alone = first, not gap.rpartition("\n")[2].strip()
+        end = last
     if end:
-        yield start, min(end, len(text))
+        yield start, end
+
+
+def _comment_tokens(text: str, language: str) -> Iterator[tuple[int, int]]:
+    """Each run of comment tokens, without the white space round it."""
+    # Lexers that delegate report wrong offsets, and many need a final line end.
+    tokens = _lexer(language).get_tokens_unprocessed(f"{text}\n")
+    position = 0
+    for kind, run in groupby(tokens, key=lambda token: _kind(token[1])):
+        value = "".join(token[2] for token in run)
+        # Pygments files both `///` comments and Python's docstrings under documentation.
+        is_doc_comment = kind == "documentation" and value.lstrip().startswith("/")
+        if (kind == "comment" or is_doc_comment) and value.strip():
+            yield position + len(value) - len(value.lstrip()), position + len(value.rstrip())
+        position += len(value)
+
+
+@cache
+def _kind(token: Any) -> str:
+    if token in Comment and token not in _NOT_COMMENTS:
+        return "comment"
+    return "documentation" if token in String.Doc else "code"
 
 
 @cache

@@ -12,10 +12,11 @@ from llm_residue.read.document import Block, Document, Kind, Span
 from llm_residue.read.html import html_blocks
 from llm_residue.read.markdown_inline import markdown_spans, mdx_spans
 from llm_residue.read.markdown_parser import MAX_NESTING, block_tokens, too_deep
+from llm_residue.read.restarts import markdown_restarts
 from llm_residue.read.source import line_starts
 
 _FRONT_MATTER = re.compile(
-    r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'-][^\n:]*:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
+    r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'. -]+:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
     r"|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*$",
     re.MULTILINE,
 )
@@ -27,33 +28,38 @@ _MDX_STATEMENT = re.compile(r"(?:import|export)\s")
 _INLINE_KINDS: dict[str, Kind] = {
     "heading_open": "heading",
     "dt_open": "term",
-    "admonition_title_open": "term",
+    "admonition_open": "term",
     "th_open": "cell",
     "td_open": "cell",
 }
 
 
 def read_markdown(text: str, flavour: str) -> Document:
-    reader = _Reader(text, flavour)
-    return Document(text, lambda start, end: reader.page_blocks(), inline=reader.inline)
+    front_matter = _FRONT_MATTER.match(text)
+    body = front_matter.end() if front_matter else 0
+
+    def parse(start: int, end: int) -> Iterator[Block]:
+        if start < body:
+            yield Block("metadata", 0, body)
+            start = body
+        yield from _Reader(text, flavour, start, end).blocks(text[start:end], 0, depth=0)
+
+    if flavour == "mdx":  # its fences may stand at any indent
+        return Document(text, parse, inline=mdx_spans)
+    return Document(text, parse, markdown_restarts(text, body), markdown_spans)
 
 
 class _Reader:
-    def __init__(self, text: str, flavour: str) -> None:
+    """Reads one part of a page."""
+
+    def __init__(self, text: str, flavour: str, start: int, end: int) -> None:
         self.text = text
         self.flavour = flavour
         self.inline = mdx_spans if flavour == "mdx" else markdown_spans
-        self.line_starts = line_starts(text)
+        self.line_starts = [start + offset for offset in line_starts(text[start:end])]
 
-    def page_blocks(self) -> Iterator[Block]:
-        body = 0
-        if front_matter := _FRONT_MATTER.match(self.text):
-            body = front_matter.end()
-            yield Block("metadata", 0, body)
-        yield from self._blocks(self.text[body:], self.text.count("\n", 0, body), depth=0)
-
-    def _blocks(self, text: str, first_line: int, depth: int) -> Iterator[Block]:
-        """`text` may have lost its indent, but its lines are the page's from `first_line` on."""
+    def blocks(self, text: str, first_line: int, depth: int) -> Iterator[Block]:
+        """`text` may have lost its indent, but its lines are the part's from `first_line` on."""
         if depth >= MAX_NESTING:
             raise too_deep()
         inside: Counter[str] = Counter()
@@ -113,7 +119,7 @@ class _Reader:
             yield Block("marker", start, end, self.inline)
         elif _MARKDOWN_INSIDE.match(token.content):
             yield Block("marker", start, self.line_starts[line + 1] - 1, self.inline)
-            yield from self._blocks(token.content.partition("\n")[2], line + 1, depth + 1)
+            yield from self.blocks(token.content.partition("\n")[2], line + 1, depth + 1)
         elif "`" in token.content and not token.content.lstrip().startswith(("<pre", "<s", "<!")):
             # Whether backticks work inside HTML depends on the site. The author meant code.
             yield Block("paragraph", start, end, self.inline)
@@ -137,7 +143,7 @@ class _Reader:
 
             yield from rst_blocks(self.text, body_start, body_end)
         else:
-            yield from self._blocks(token.content, line + 1, depth + 1)
+            yield from self.blocks(token.content, line + 1, depth + 1)
         yield Block("marker", body_end, end)
 
 

@@ -6,7 +6,6 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
-from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -14,14 +13,12 @@ from llm_residue.errors import FileError
 from llm_residue.read.directives import holds_code
 
 MAX_NESTING = 100
-_TAB = re.compile(r"""===[+!]{0,2}(?= +["'])""")
+_ADMONITION = re.compile(r"""!!! *\w|\?\?\?\+? *\w|===[+!]{0,2} +["']""")
 _MARKER = re.compile(r"(:{3,}|/{3,}(?= |$)) *(?:\{([\w:-]+)\})?")
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
 def block_tokens(text: str, flavour: str) -> list[Token]:
-    # A content tab has an admonition's shape, so one rule can read both.
-    text = _TAB.sub(lambda tab: "!!!", text)
     parser = _parser(flavour == "mdx")
     tokens: list[Token] = []
     parser.block.parse(text, parser, {}, tokens)
@@ -38,12 +35,35 @@ def too_deep() -> FileError:
 def _parser(mdx: bool) -> MarkdownIt:
     options = {"maxNesting": MAX_NESTING, "inline_definitions": True}
     parser = MarkdownIt("commonmark", options).enable("table")
-    parser.use(admon_plugin).use(deflist_plugin).use(footnote_plugin, inline=False)
+    parser.use(deflist_plugin).use(footnote_plugin, inline=False)
     parser.block.ruler.before("fence", "marker", _marker, {"alt": _INTERRUPTS})
+    parser.block.ruler.before("fence", "admonition", _admonition, {"alt": _INTERRUPTS})
     if mdx:
         parser.disable(["code", "html_block"])
         parser.block.ruler.before("fence", "mdx_comment", _mdx_comment)
     return parser
+
+
+def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """An admonition or a content tab. The stock rule lacks tabs, and ends at two blank lines."""
+    opener = _ADMONITION.match(state.src, state.bMarks[line] + state.tShift[line])
+    if not opener or state.is_code_block(line):
+        return False
+    if silent:
+        return True
+    indent = state.sCount[line] + 4
+    last = line + 1
+    while last < end and (state.isEmpty(last) or state.sCount[last] >= indent):
+        last += 1
+    state.push("admonition_open", "", 1)
+    state.push("inline", "", 0).map = [line, line + 1]
+    outer = state.blkIndent, state.lineMax
+    state.blkIndent, state.lineMax = indent, last
+    state.md.block.tokenize(state, line + 1, last)
+    state.blkIndent, state.lineMax = outer
+    state.push("admonition_close", "", -1)
+    state.line = last
+    return True
 
 
 def _marker(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -55,7 +75,7 @@ def _marker(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return True
     last = line
     if is_code := bool(marker[2] and holds_code(marker[2])):
-        while last + 1 < end and _content(state, last) != marker[1]:
+        while _continues(state, last + 1, end) and _content(state, last) != marker[1]:
             last += 1
     token = state.push("fence" if is_code else "marker", "", 0)
     token.map, token.markup = [line, last + 1], marker[1]
@@ -72,11 +92,16 @@ def _mdx_comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if not closer:
         return False
     last = line
-    while last + 1 < end and closer not in _content(state, last):
+    while _continues(state, last + 1, end) and closer not in _content(state, last):
         last += 1
     state.push("inline", "", 0).map = [line, last + 1]
     state.line = last + 1
     return True
+
+
+def _continues(state: StateBlock, line: int, end: int) -> bool:
+    """Whether a line is still inside the list item or other container that is being read."""
+    return line < end and (state.isEmpty(line) or state.sCount[line] >= state.blkIndent)
 
 
 def _content(state: StateBlock, line: int) -> str:

@@ -7,11 +7,10 @@ from functools import partial
 from docutils import nodes
 
 from llm_residue.read.document import Block, Document, Span
+from llm_residue.read.restarts import rst_restarts
 from llm_residue.read.rst_parser import Piece, parse_pieces
 from llm_residue.read.source import line_starts
 
-_UNINDENTED_AFTER_BLANK = re.compile(r"\n[ \t]*\n(?=\S)")
-_SIMPLE_TABLE_BORDER = re.compile(r"\n=+(?: +=+)+ *(?=\n|\Z)")
 _OPENER = re.compile(r"(?<![\w`\\])(?::([\w.+:-]{1,40}):)?(``?)(?=\S)")
 _CLOSERS = {"``": re.compile(r"(?<=\S)``(?![^\W_]|`)"), "`": re.compile(r"(?<=[^\s\\])`(?!`)")}
 # Every other role names or shows code.
@@ -19,24 +18,7 @@ _PROSE_ROLES = {"ref", "doc", "term", "abbr", "emphasis", "strong", "sub", "sup"
 
 
 def read_rst(text: str) -> Document:
-    return Document(text, partial(rst_blocks, text), _part_starts(text), _literals)
-
-
-def _part_starts(text: str) -> list[int]:
-    """Where docutils can start afresh and read the same blocks: it is too slow to read it all.
-
-    An unindented line after a blank one ends every construct but two: a quoted literal block,
-    which follows `::`, and a simple table.
-    """
-    borders = [border.start() for border in _SIMPLE_TABLE_BORDER.finditer(f"\n{text}")]
-    tables = range(borders[0] + 1, borders[-1] + 1) if borders else range(0)
-    starts = [0]
-    for gap in _UNINDENTED_AFTER_BLANK.finditer(text):
-        start = gap.end()
-        may_be_quoted = not text[start].isalnum() and text[starts[-1] : start].rstrip()[-2:] == "::"
-        if start not in tables and not may_be_quoted:
-            starts.append(start)
-    return starts
+    return Document(text, partial(rst_blocks, text), rst_restarts(text), _literals)
 
 
 def rst_blocks(text: str, start: int, end: int) -> Iterator[Block]:

@@ -22,6 +22,7 @@ _BODY_FOLLOWS_NAME = {
     *("attention", "caution", "danger", "error", "hint", "important", "note", "tip", "warning"),
     *("seealso", "todo", "replace"),
 }
+_IDLE_MACHINES: list[Any] = []
 
 
 class Piece(NamedTuple):
@@ -44,15 +45,24 @@ def parse_pieces(text: str) -> list[Piece]:
         inliner=SimpleNamespace(adjust_uri=str),
         pieces=[],
     )
-    machine: Any = states.NestedStateMachine(_STATES, "Body")
     try:
-        machine.run(StringList(lines, ""), 0, memo, document)
+        _run(StringList(lines, ""), 0, memo, document)
     except RecursionError as error:
         raise FileError("is nested more deeply than docutils can read.") from error
-    finally:
-        machine.unlink()
     pieces: list[Piece] = memo.pieces
     return pieces
+
+
+def _run(lines: StringList, offset: int, memo: Any, parent: nodes.Element) -> int:
+    """Making a state machine costs more than reading a paragraph, so they are used again."""
+    try:
+        machine = _IDLE_MACHINES.pop()
+    except IndexError:
+        machine = states.NestedStateMachine(_STATES, "Body")
+    machine.run(lines, offset, memo, parent, match_titles=True)
+    end: int = machine.abs_line_offset()
+    _IDLE_MACHINES.append(machine)
+    return end
 
 
 @cache
@@ -65,8 +75,6 @@ def _settings() -> Any:
 class _Listing:
     """Overrides for each of docutils' states. `self` is such a state, which has no types."""
 
-    nested_sm_cache: list[Any] = []  # noqa: RUF012 - shared on purpose, apart from docutils' own
-
     def __init__(self: Any, machine: Any, debug: bool = False) -> None:
         super().__init__(machine, debug)  # type: ignore[call-arg]
         self.nested_sm_kwargs = {"state_classes": _STATES, "initial_state": "Body"}
@@ -76,17 +84,12 @@ class _Listing:
         if line:
             self.memo.pieces.append(Piece(kind, line - 1, lines, self.parent, language))
 
-    def nested_parse(self: Any, block: Any, input_offset: int, node: Any, **options: Any) -> Any:
+    def nested_parse(self: Any, block: Any, input_offset: int, node: Any, **options: Any) -> int:
+        if options.get("state_machine_kwargs"):  # a quoted literal block has its own state
+            return super().nested_parse(block, input_offset, node, **options)  # type: ignore[misc,no-any-return]
         if node.parent is None:
             node.parent = self.parent
-        # Titles are welcome anywhere, and docutils 0.22 must not move the parser up to a section.
-        machine = self.nested_sm_cache.pop() if self.nested_sm_cache else None
-        machine = machine or states.NestedStateMachine(_STATES, "Body")
-        machine.run(block, input_offset, self.memo, node, match_titles=True)
-        offset = machine.abs_line_offset()
-        machine.observers.clear()
-        self.nested_sm_cache.append(machine)
-        return offset
+        return _run(block, input_offset, self.memo, node)
 
     def inline_text(self: Any, text: str, lineno: int) -> tuple[list[Any], list[Any]]:
         self.note("paragraph", lineno, text.split("\n"))
@@ -109,11 +112,13 @@ class _Listing:
         return super().blank(match, context, next_state)  # type: ignore[misc]
 
     def literal_block(self: Any) -> list[Any]:
-        found: list[Any] = super().literal_block()  # type: ignore[misc]
-        for node in found:
-            if isinstance(node, nodes.literal_block) and node.line:
-                lines = node.rawsource.split("\n")
-                self.memo.pieces.append(Piece("code", node.line - 1, lines, self.parent))
+        lineno = self.state_machine.abs_line_number()
+        for node in super().literal_block():  # type: ignore[misc]
+            if isinstance(node, nodes.literal_block):
+                lines = self.state_machine.input_lines
+                first = lineno - 1 - self.state_machine.input_offset
+                blank = next(n for n in range(len(lines) - first) if lines[first + n])
+                self.note("code", lineno + blank, node.rawsource.split("\n"))
         return []
 
     def doctest(self: Any, match: Any, context: Any, next_state: str) -> Any:
@@ -152,12 +157,11 @@ class _Listing:
             body = 0
         else:
             self.note("term" if name == "admonition" else "marker", lineno, [match.string])
-        if name == "raw" and argument == "html":
-            self.note("code", lineno + 1, list(block[1:]), "raw-html")
-        elif holds_code(name):
+        if holds_code(name):
             if len(block) > 1 and _OPTION.match(block[1]):
                 body = next((i for i in range(1, len(block)) if not block[i]), len(block))
-            self.note("code", lineno + body, list(block[body:]), argument)
+            language = f"raw-{argument}" if name == "raw" else argument
+            self.note("code", lineno + body, list(block[body:]), language)
         elif len(block) > body:
             self.nested_parse(block[body:], offset + body, nodes.container())
         return [], blank_finish

@@ -1,0 +1,89 @@
+"""Where a parser can start afresh and read the same blocks, so that it need not read it all.
+
+An unindented line after a blank one ends nearly every construct. These functions leave out the
+places where it might not, and when in doubt they leave out the rest of the file.
+"""
+
+import re
+from collections.abc import Iterator
+
+_UNINDENTED_AFTER_BLANK = re.compile(r"\n[ \t]*\n(?=\S)")
+_BLANK = re.compile(r"\n[ \t]*\n")
+
+_SIMPLE_TABLE_BORDER = re.compile(r"\n=+(?: +=+)+[ \t]*(?=\n|\Z)")
+
+_OPENER = re.compile(
+    r"\n(?P<indent> {0,3})(?:(?P<fence>`{3,}+(?![^\n`]*`)|~{3,})"
+    r"|<(?P<html>!--|\?|!\[CDATA\[|![a-z]|(?:pre|script|style|textarea)(?![^\s>]))"
+    r"|:{3,} *\{|(?P<tag><))",
+    re.IGNORECASE,
+)
+_HTML_CLOSERS = {"!--": "-->", "?": r"\?>", "![cdata[": r"\]\]>"}
+
+
+def rst_restarts(text: str) -> list[int]:
+    """Simple tables run over blank lines, and a quoted literal block follows its `::`."""
+    borders = [border.start() for border in _SIMPLE_TABLE_BORDER.finditer(f"\n{text}")]
+    if len(borders) == 1 or (borders and text.endswith("\n\n", 0, borders[-1])):
+        borders.append(len(text))  # the last table is never closed
+    starts = [0]
+    for gap in _UNINDENTED_AFTER_BLANK.finditer(text):
+        start = gap.end()
+        in_table = borders and borders[0] < start <= borders[-1]
+        if not in_table and (text[start].isalnum() or not _ends_in_colons(text, gap.start())):
+            starts.append(start)
+    return starts
+
+
+def markdown_restarts(text: str, body: int) -> list[int]:
+    """Fences and some HTML run over blank lines, and a definition follows its term."""
+    starts = [0]
+    position = body
+    for start, end in (*_long_constructs(f"\n{text}", body), (len(text), 0)):
+        gaps = _UNINDENTED_AFTER_BLANK.finditer(text, position, start + 1)
+        starts += [gap.end() for gap in gaps if text[gap.end()] not in ":~"]
+        position = end
+    return starts
+
+
+def _ends_in_colons(text: str, end: int) -> bool:
+    while end and text[end - 1].isspace():
+        end -= 1
+    return text.endswith("::", 0, end)
+
+
+def _long_constructs(text: str, position: int) -> Iterator[tuple[int, int]]:
+    """`text` has a line end put before it, so a match's offsets are those of the line's text."""
+    html_end = 0
+    while opener := _OPENER.search(text, position):
+        position = opener.end()
+        if opener["tag"]:  # other HTML ends at a blank line, and may hide an opener until then
+            if position > html_end:
+                blank = _BLANK.search(text, position)
+                html_end = blank.start() if blank else len(text)
+            continue
+        closer = _closer(opener).search(text, position)
+        if not closer or not _is_plain(opener, closer.end(), html_end):
+            yield opener.start(), len(text)
+            return
+        position = closer.end()
+        yield opener.start(), position - 1
+
+
+def _closer(opener: re.Match[str]) -> re.Pattern[str]:
+    if fence := opener["fence"]:
+        return re.compile(rf"\n {{0,3}}{fence[0]}{{{len(fence)},}}[ \t]*(?=\n|\Z)")
+    html = (opener["html"] or "").lower()
+    if html.isalpha():
+        return re.compile("</(?:pre|script|style|textarea)>", re.IGNORECASE)
+    return re.compile(_HTML_CLOSERS.get(html, ">") if html else r"(?!)")
+
+
+def _is_plain(opener: re.Match[str], end: int, html_end: int) -> bool:
+    """Whether the construct ends at `end` whatever list or HTML block it may stand in."""
+    if opener.start() < html_end < end:
+        return False
+    if not (indent := len(opener["indent"])):
+        return True
+    outdented = re.compile(rf"\n(?! {{{indent}}}|[ \t]*\n)")
+    return not outdented.search(opener.string, opener.end(), end)

@@ -1,0 +1,139 @@
+"""In these pages `@@` is a token that must be found, and `%%` one that must not."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pages import MARKUP, pages
+
+from llm_residue import FileError, check_text
+
+TOKEN = "[cite: 12]"
+
+PAGES = {
+    "a.md": [
+        "# Title @@\n\nText @@ and `%%` and ``a ` %%`` and @@\n",
+        "---\ntitle: %%\n---\n\n@@\n",
+        "+++\ntitle = '%%'\n+++\n\n@@\n",
+        "---\n\nA rule opens this page. @@\n\n---\n",
+        "    %%\n\n- item @@\n\n      %%\n\n  more @@\n",
+        "> ```\n> %%\n> ```\n> @@\n",
+        "````\n```\n%%\n```%%\n````\n\n@@\n",
+        "```sh\nmake\n```@@\n\nStill checked. @@\n\n```\n%%\n```\n",
+        '!!! note "Title @@"\n\n    @@\n\n\n    @@\n\n        %%\n',
+        '=== "Tab"\n\n    === "Inner"\n\n        @@\n\n        ```\n        %%\n        ```\n',
+        "Term\n:   @@\n\n    @@\n\n[^a]: One.\n\n    @@\n",
+        "````{note} @@\n@@\n\n```python\n%%\n```\n````\n",
+        "```{code-cell}\n%%\n```\n\n:::{code-block} c\n%%\n:::\n\n:::{tip}\n@@\n:::\n",
+        "```{eval-rst}\n@@ ``%%``\n\n::\n\n   %%\n```\n",
+        "::: package.one\n\n::: package.two\n\n@@\n",
+        "| a | `%%` |\n|---|---|\n| b \\| @@ | `%%` @@ |\n| ` | @@ ` |\n",
+        "<details>\n<summary>@@</summary>\n<pre>%%</pre>\n</details>\n",
+        "<div markdown>\n`%%` @@\n```\n%%\n```\n</div>\n",
+        "Text <code>%%</code> <kbd>%%</kbd> <!-- %% --> <img alt='@@' data-x='%%'> @@\n",
+        "<!--\n%%\n\n%%\n-->\n\n[//]: # (%%)\n\n@@\n",
+        "An escaped \\` opens no span @@ `%%`\n",
+        "😀 e\u0301 \u2028 \x0c \x85\t@@\n",
+    ],
+    "a.mdx": [
+        "import A from './%%'\n\n<Tabs>\n    @@\n    ```js\n    %%\n    ```\n</Tabs>\n",
+        "{/* %%\n\n%% */}\n\nText {/* %% */} @@\n",
+    ],
+    "a.qmd": ["```{python}\n%%\n```\n\n::: {.callout-note}\n@@\n:::\n"],
+    "A.RST": [
+        "Title @@\n================\n\n@@ ``%%`` :code:`%%` *@@*\n",
+        "Run::\n\n   %%\n\n@@\n\nQuoted::\n\n> %%\n\n@@\n",
+        ".. a comment\n   %%\n\n..\n\n   A quote @@\n",
+        ".. unknown-directive:: @@\n   :option: x\n\n   @@\n\n   .. code:: c\n\n      %%\n",
+        ".. note:: @@ for example::\n\n      %%\n\n   @@\n",
+        ".. raw:: html\n\n   <p>@@ <code>%%</code></p>\n\n.. raw:: latex\n\n   %%\n",
+        "+----------------+------------+\n| ``%%`` | @@ |\n+----------------+------------+\n",
+        "==============  ===\n``%%``  @@\n\nsecond          @@\n==============  ===\n",
+        "Term @@\n   @@\n\n:Field: @@\n\n| @@\n\n.. [1] @@\n\n>>> %%\n%%\n",
+        "- a\tb @@\n\n\t- ``%%``\t@@\n",
+        "+---+\n| a malformed table @@\n",
+    ],
+    "a.html": [
+        "<title>@@</title><script>'%%'</script><style>/* %% */</style><p>@@</p>",
+        "<pre><code><b>%%</b><p>%%</p></code></pre>\n<p>@@ <code>a <T> %%</code> @@",
+        "<!-- %% --><input value='%%' title='@@'><![if x]>@@",
+        "<p>@@ <a href='never closed @@",
+    ],
+    "a.py": ['"""%%"""\nx = "# %%"  # @@ `%%`\n# ```\n# %%\n# ```\n# @@'],
+    "a.rs": ['/// @@\n//! @@\n/** @@ */\nlet s = r#"// %%"#; /* a /* @@ */ @@ */\n'],
+    "a.php": ["<?php\n/** @@ */\n$a = '// %%'; # @@\n"],
+    "a.tsx": ["const a = <p>{/* @@ */}</p>; // @@\nconst b = `\n// %%\n`;\n"],
+    "a.c": ['#include "%%"\n#define A 1 // @@\n'],
+    "a.sh": ["cat <<EOF\n# %%\nEOF\n# @@\n"],
+    "Justfile": ["# @@\nbuild:\n    echo '# %%'\n"],
+}
+CASES = [(name, page) for name, group in PAGES.items() for page in group]
+SAVED = {
+    "plain": lambda text: text,
+    "crlf and bom": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+}
+
+
+def planted(page):
+    positions = [
+        (number, mark.start() + 1)
+        for number, line in enumerate(page.split("\n"), 1)
+        for mark in re.finditer("@{10}", re.sub("@@|%%", lambda m: m[0] * 5, line))
+    ]
+    return re.sub("@@|%%", TOKEN, page), positions
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize(("name", "page"), CASES)
+def test_tokens_in_prose_are_found_in_place(name, page, saved):
+    text, positions = planted(page)
+    assert [(f.line, f.column) for f in check_text(SAVED[saved](text), name)] == positions
+
+
+def test_notebook_cells_count_from_one_over_all_cells():
+    cells = [
+        {"cell_type": "raw", "source": TOKEN},
+        {
+            "cell_type": "code",
+            "source": ["x = 1\n", f"y = '{TOKEN}'  # {TOKEN}"],
+            "outputs": [TOKEN],
+        },
+        {"cell_type": "markdown", "source": ["😀\n", f"é {TOKEN}"]},
+    ]
+    text = json.dumps({"cells": cells, "nbformat": 4}, indent=1)
+    findings = check_text(text, "a.ipynb")
+    assert [(f.cell, f.line, f.column) for f in findings] == [(2, 2, 21), (3, 2, 3)]
+    assert all(TOKEN in text.split("\n")[f.file_line - 1] for f in findings)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "{", "[]", "{}", '{"cells": 1}', '{"cells": [{}]}', "[" * 10**5]
+)
+def test_broken_notebook_is_an_error(text):
+    with pytest.raises(FileError, match=r"a\.ipynb: is "):
+        check_text(text, "a.ipynb")
+
+
+@pytest.mark.parametrize(("name", "nesting"), [("a.md", "> " * 200), ("a.rst", "- " * 2000)])
+def test_deep_nesting_is_refused(name, nesting):
+    with pytest.raises(FileError, match="nested more deeply"):
+        check_text(nesting + TOKEN, name)
+
+
+def test_rst_opens_no_other_file(project):
+    project({"other.rst": TOKEN})
+    page = f".. include:: other.rst\n\n.. raw:: html\n   :file: other.rst\n\n{TOKEN}\n"
+    assert [finding.line for finding in check_text(page, "a.rst")] == [6]
+
+
+@pytest.mark.parametrize("name", MARKUP)
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(data=st.data())
+def test_any_markup_is_read(name, data):
+    page = data.draw(pages(MARKUP[name], st.just(TOKEN)))
+    for finding in check_text(page, name):
+        line = page.split("\n")[finding.line - 1]
+        assert line[finding.column - 1 :].startswith(finding.text.split("\n")[0])
