@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from llm_residue.finding import Problem, quote
@@ -12,7 +13,7 @@ from llm_residue.match.fold import Folded
 from llm_residue.match.forms import Form
 from llm_residue.match.hit import Hit
 from llm_residue.match.screen import Candidate, matches
-from llm_residue.read.document import Document, Zone
+from llm_residue.read.document import Block, Document, Zone
 from llm_residue.read.readers import read_document
 from llm_residue.read.source import Passage
 from llm_residue.rules import RULES
@@ -71,7 +72,24 @@ def _counts_in(zone: Zone, candidate: Candidate, document: Document, settings: S
     if zone != "code" or not settings.code_blocks:
         return False
     block = document.block_at(candidate.start)
-    return block.kind == "code" and form.in_code_blocks
+    if block.kind != "code":
+        return False
+    # In a sample, a note that code was left out is the author's own.
+    checks_comments = "comment" in form.within and form.rule != "elision" and block.language
+    return form.in_code_blocks or bool(
+        checks_comments and _in_comment(document, block, candidate.start)
+    )
+
+
+def _in_comment(document: Document, block: Block, offset: int) -> bool:
+    body = document.span_at(offset)
+    sample = _read_sample(document.text_of(body), block.language.lower())
+    return sample.zone_at(offset - body.start) == "comment"
+
+
+@lru_cache(maxsize=16)
+def _read_sample(code: str, language: str) -> Document:
+    return read_document(code, f"code:{language}")
 
 
 def _within_block(candidate: Candidate, passage: Passage, document: Document) -> Iterator[Hit]:
