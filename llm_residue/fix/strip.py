@@ -1,10 +1,12 @@
 """Clean the links in a build's output, by the same forms that report them."""
 
+from html import escape, unescape
 from pathlib import Path
 
 from llm_residue.engine import form_problems, locate
 from llm_residue.finding import Finding
 from llm_residue.fix.apply import fix_source
+from llm_residue.match.fold import Folded
 from llm_residue.read.source import Source
 from llm_residue.settings.schema import Settings
 
@@ -18,3 +20,21 @@ def strip_tracking(text: str, format: str, settings: Settings) -> str:
         return locate(source, problems, {"tracking-param": "error"})
 
     return fix_source(Source(text, Path(), format), check)[0].text
+
+
+def strip_url(url: str, settings: Settings) -> str:
+
+    if "?" not in url or not url.isprintable():
+        return url
+    link = f'<a href="{escape(url)}">'
+    stripped = strip_tracking(link, "html", settings)
+    return url if stripped == link else unescape(stripped[len('<a href="') : -len('">')])
+
+
+def is_stripped(finding: Finding, settings: Settings) -> bool:
+    """Whether `strip_tracking` takes a finding out of the published link."""
+    if not settings.strip_tracking or finding.rule != "tracking-param":
+        return False
+    text = Folded(finding.text).text
+    url = text if text.startswith(("http://", "https://")) else f"?{text}"
+    return strip_url(url, settings) != url

@@ -1,0 +1,1 @@
+"""What the MkDocs plugin and the Sphinx extension share. It imports neither host."""

@@ -1,0 +1,79 @@
+"""From a whole site's findings to the lines that a build logs, and whether it fails."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from llm_residue.decide import decide, fails
+from llm_residue.errors import FileError
+from llm_residue.finding import Finding, printable
+from llm_residue.paths import display_path
+from llm_residue.settings.schema import Settings
+
+WRITE_BASELINE = "LLM_RESIDUE_WRITE_BASELINE"
+UNREADABLE = "unreadable"
+
+
+class Line(NamedTuple):
+    finding: Finding
+    is_warning: bool  # otherwise information, which no strict build counts
+
+
+class Outcome(NamedTuple):
+    lines: list[Line]
+    failed: bool
+    summary: str
+
+
+def unreadable(error: FileError, page: Path) -> Finding:
+    """A page that could not be checked must not pass as clean."""
+    path = error.path or page
+    return Finding(path, None, None, None, None, None, UNREADABLE, "error", "", error.message)
+
+
+def conclude(
+    findings: Iterable[Finding],
+    settings: Settings,
+    strict: bool,
+    builder: tuple[str, Path],
+    covers: Callable[[Path], bool] = lambda path: True,
+) -> Outcome:
+    """`builder` is the host's name and its config file. `covers` the files that it has read."""
+    found = _merged(findings)
+    notice = ""
+    if os.environ.get(WRITE_BASELINE, "") not in ("", "0"):
+        from llm_residue.filter.baseline import Baseline
+
+        # Several sites can share one baseline, and none may prune another's entries.
+        writer = f"{builder[0]}:{display_path(builder[1], settings.baseline.parent)}"
+        accepted = [finding for finding in found if finding.rule != UNREADABLE]
+        Baseline(settings.baseline).write(accepted, writer, covers)
+        found = [finding for finding in found if finding.rule == UNREADABLE]
+        notice = f"Recorded {_count(accepted)} in {printable(display_path(settings.baseline))}."
+    elif found and os.path.exists(settings.baseline):
+        from llm_residue.filter.baseline import Baseline
+
+        found = Baseline(settings.baseline).new_findings(found)
+    decision = decide(found, settings.mode, strict)
+    if decision.failed:
+        notice = f"{_count(found)} failed the build."
+    elif decision.would_fail:
+        notice = f'{_count(found)} would have failed the build, but the mode is "report".'
+    lines = [Line(f, fails(f.severity, settings.mode, strict=True)) for f in found]
+    return Outcome(lines, decision.failed, notice)
+
+
+def _merged(findings: Iterable[Finding]) -> list[Finding]:
+    """Text that several pages publish is reported once, where it was written."""
+    merged: dict[tuple[str, int, int, int, str, str], Finding] = {}
+    for finding in findings:
+        position = (finding.cell or 0, finding.line or 0, finding.column or 0)
+        wording = "" if finding.line else finding.before + finding.text + finding.after
+        key = (os.path.realpath(finding.path), *position, finding.rule, wording)
+        merged.setdefault(key, finding)
+    return [merged[key] for key in sorted(merged)]
+
+
+def _count(findings: list[Finding]) -> str:
+    return f"{len(findings)} finding{'' if len(findings) == 1 else 's'}"

@@ -1,0 +1,163 @@
+"""Check one page of a site: its own file, and the text that the build adds to it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from llm_residue.build.origin import Origin
+from llm_residue.engine import _module_problems, _not_allowed, _unsuppressed, form_problems, locate
+from llm_residue.finding import Finding, Problem
+from llm_residue.read.source import Source
+from llm_residue.rules import RULES
+from llm_residue.settings.schema import Settings
+
+if TYPE_CHECKING:
+    from llm_residue.build.trace import Place
+    from llm_residue.match.matcher import Verdict
+
+UNUSED = "unused-suppression"
+
+
+def all_problems(
+    source: Source, settings: Settings, rules: set[str], verdict: "Verdict | None"
+) -> list[Problem]:
+    return form_problems(source, settings, rules, verdict) + _module_problems(
+        source, settings, rules
+    )
+
+
+def to_findings(source: Source, problems: list[Problem], settings: Settings) -> list[Finding]:
+    problems = _not_allowed(problems, settings)
+    if problems or "llm-residue:" in source.text:
+        problems = _unsuppressed(source, problems)
+    return locate(source, problems, settings.severities(source.path))
+
+
+class PageCheck:
+    """Gathers problems by the file that they were written in, then filters each file once.
+
+    With `site_url`, every link under it becomes an `unknown-link` finding. The build drops
+    those that lead somewhere once it knows all its pages.
+    """
+
+    def __init__(self, settings: Settings, site_url: str = "") -> None:
+        self.settings = settings
+        self.site_url = site_url if settings.check_own_links else ""
+        self.files: dict[Path, Source] = {}
+        self._checked: set[Path] = set()
+        self._problems: dict[Path, dict[tuple[int | None, int, str], Problem]] = defaultdict(dict)
+        self._unlocated: list[Finding] = []
+        self._useful_suppressions: set[str] = set()
+
+    def check_file(self, source: Source, verdict: "Verdict | None" = None) -> None:
+        """Check a file as `llm-residue check` would, with the host's say on what is prose."""
+        self._checked.add(source.path)
+        self.check_part(source, verdict, lambda problem: True)
+
+    def check_part(
+        self, source: Source, verdict: "Verdict | None", is_published: Callable[[Problem], bool]
+    ) -> None:
+        """Check a file of which the page may have included only some lines."""
+        self.files.setdefault(source.path, source)
+        if not self.settings.excludes(source.path):
+            for problem in filter(is_published, self._find(source, verdict)):
+                self._add(source.path, problem)
+
+    def check_published(
+        self,
+        text: Source,
+        origins: Callable[[], Sequence[Origin]],
+        verdict: "Verdict | None" = None,
+        repeats: bool = False,
+    ) -> None:
+        """Check text as the host put it together. `text.path` names the page."""
+        if self.settings.excludes(text.path):
+            return
+        # Only a whole file can tell whether its labels are right.
+        problems = [problem for problem in self._find(text, verdict) if problem.rule != "ai-label"]
+        if not problems:
+            return
+        from llm_residue.build.trace import trace
+
+        placed: dict[int, list[Place]] = defaultdict(list)
+        unlocated = []
+        for problem, place in trace(problems, origins(), repeats):
+            if place and not self._is_other_copy(place):
+                placed[id(place.origin)].append(place)
+            else:
+                unlocated.append(problem)
+        for places in placed.values():
+            self._add_traced(places[0].origin, [place.problem for place in places])
+        if unlocated:
+            self._add_unlocated(text, unlocated)
+
+    def findings(self) -> list[Finding]:
+        found: list[Finding] = []
+        for path, source in self.files.items():
+            if not self.settings.excludes(path):
+                problems = list(self._problems[path].values())
+                found += filter(self._is_due, to_findings(source, problems, self.settings))
+        return found + self._unlocated
+
+    def _find(self, source: Source, verdict: "Verdict | None") -> list[Problem]:
+        # Per-file ignores apply later, to the file that each problem is traced to.
+        rules = {rule for rule in RULES if self._is_on(rule)}
+        problems = all_problems(source, self.settings, rules, verdict)
+        if self.site_url:
+            from llm_residue.build.own_links import own_link_problems
+
+            problems += own_link_problems(source, self.site_url)
+        return problems
+
+    def _is_on(self, rule: str) -> bool:
+        return self.settings.severity.get(rule, RULES[rule].default_on or "off") != "off"
+
+    def _add(self, path: Path, problem: Problem) -> None:
+        self._problems[path].setdefault(_key(problem), problem)
+
+    def _is_other_copy(self, place: "Place") -> bool:
+        """A checked file holds the same text, but only as an example."""
+        from llm_residue.build.trace import is_example
+
+        path = place.origin.file.path
+        if path not in self._checked or _key(place.problem) in self._problems[path]:
+            return False
+        return is_example(place.problem)
+
+    def _add_traced(self, origin: Origin, problems: list[Problem]) -> None:
+        path = origin.file.path
+        if path in self._checked:
+            # The file has had its turn, in its true context, for all but its front matter.
+            problems = [p for p in problems if p.passage.document.zone_at(p.start) == "metadata"]
+        elif origin.text is not origin.file:
+            from llm_residue.filter.suppress import suppress
+
+            problems = suppress(origin.text, problems)[0]
+        self.files.setdefault(path, origin.file)
+        for problem in problems:
+            # Edits count from the published text, and a build never applies them.
+            self._add(path, origin.in_file(problem)._replace(edits=()))
+
+    def _add_unlocated(self, text: Source, problems: list[Problem]) -> None:
+        def unused(found: list[Finding]) -> set[tuple[int | None, str]]:
+            return {(finding.line, finding.text) for finding in found if finding.rule == UNUSED}
+
+        found = to_findings(text, problems, self.settings)
+        useful = unused(to_findings(text, [], self.settings)) - unused(found)
+        self._useful_suppressions |= {written for _, written in useful}
+        self._unlocated += [without_position(f) for f in found if f.rule != UNUSED]
+
+    def _is_due(self, finding: Finding) -> bool:
+        """Only a file that was checked whole can tell that a suppression is unused."""
+        if finding.rule != UNUSED:
+            return True
+        return finding.path in self._checked and finding.text not in self._useful_suppressions
+
+
+def without_position(finding: Finding) -> Finding:
+    return finding._replace(line=None, column=None, end_line=None, end_column=None, edits=())
+
+
+def _key(problem: Problem) -> tuple[int | None, int, str]:
+    return problem.passage.cell, problem.start, problem.rule

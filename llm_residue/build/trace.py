@@ -1,0 +1,143 @@
+"""Find where a problem in published text was written.
+
+Hosts lose or shift lines, so we search the possible origins for the text itself. Among copies,
+the one with the same words round it wins.
+"""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from llm_residue.build.origin import Origin
+from llm_residue.finding import Problem
+from llm_residue.match.fold import Folded
+from llm_residue.read.source import Passage
+
+_REACH = 400
+_WORD = re.compile(r"[^\W_]+")
+_TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
+_GAP = r"(?:</?[a-zA-Z][^<>]{0,200}>|[\W_]){1,80}?"
+
+
+class Place(NamedTuple):
+    origin: Origin
+    problem: Problem  # in the origin's `text`
+
+
+class _Surroundings(NamedTuple):
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    line_before: tuple[str, ...]
+    line_after: tuple[str, ...]
+
+
+# From the strongest likeness to the weakest. An empty key says nothing.
+_LIKENESSES: tuple[Callable[[_Surroundings], Hashable], ...] = (
+    lambda words: words,
+    lambda words: any(words[2:]) and words[2:],
+    lambda words: words.before,
+    lambda words: words.after,
+    lambda words: words.line_before[-3:],
+    lambda words: words.line_after[:3],
+    lambda words: words.before[-1:],
+    lambda words: words.after[:1],
+    lambda words: True,
+)
+
+
+def trace(
+    problems: Sequence[Problem], origins: Sequence[Origin], repeats: bool
+) -> Iterator[tuple[Problem, Place | None]]:
+    """With `repeats`, a copy that has no place of its own is taken to repeat the first one."""
+    fold = cache(lambda passage: Folded(passage.text))
+    copies: dict[tuple[str, str], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        copies[problem.rule, _text(problem)].append(problem)
+    for same in copies.values():
+        places = _places(same[0], origins, fold)
+        yield from _paired(same, places, repeats)
+
+
+def _paired(
+    problems: list[Problem], places: list[Place], repeats: bool
+) -> Iterator[tuple[Problem, Place | None]]:
+    wanted = [_surroundings(problem) for problem in problems]
+    offered = [_surroundings(place.problem) for place in places]
+    chosen: dict[int, int] = {}
+    for likeness in _LIKENESSES:
+        free: dict[Hashable, deque[int]] = defaultdict(deque)
+        taken = set(chosen.values())
+        for index, words in enumerate(offered):
+            if index not in taken and (key := likeness(words)):
+                free[key].append(index)
+        for index, words in enumerate(wanted):
+            if index not in chosen and (queue := free.get(likeness(words))):
+                chosen[index] = queue.popleft()
+    # A file that is included twice gives the same line twice.
+    by_line = {wanted[index][2:]: place for index, place in chosen.items()}
+    fallback = next(iter(chosen.values()), None) if repeats else None
+    for index, problem in enumerate(problems):
+        found = chosen.get(index, by_line.get(wanted[index][2:], fallback))
+        if found is None:
+            yield problem, None
+        else:
+            origin, (passage, start, end, *_) = places[found]
+            yield problem, Place(origin, problem._replace(passage=passage, start=start, end=end))
+
+
+def _places(
+    problem: Problem, origins: Sequence[Origin], fold: Callable[[Passage], Folded]
+) -> list[Place]:
+    pattern = _pattern(Folded(_text(problem)).text)
+    places: dict[tuple[Passage, int], Place] = {}
+    for origin in origins:
+        for passage in origin.text.passages:
+            folded = fold(passage)
+            for match in pattern.finditer(folded.text):
+                start, end = map(folded.source_offset, match.span())
+                found = problem._replace(passage=passage, start=start, end=end)
+                places.setdefault(origin.in_file(found)[:2], Place(origin, found))
+    return sorted(places.values(), key=lambda place: is_example(place.problem))
+
+
+def is_example(problem: Problem) -> bool:
+    """The text stands in a page's code or comment. Strings in source code can be published."""
+    passage = problem.passage
+    if passage.format.startswith("code:"):
+        return False
+    return passage.document.zone_at(problem.start) in ("code", "hidden")
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    """The text itself or, for a phrase, its words with other markup between them."""
+    spellings = [re.escape(text)]
+    reading = _TAG.sub("", text)
+    words = list(_WORD.finditer(reading))
+    if len(words) > 1 and any(char.isspace() for char in reading):
+        head, tail = reading[: words[0].start()], reading[words[-1].end() :]
+        middle = _GAP.join(re.escape(word[0]) for word in words)
+        spellings.append(f"{re.escape(head)}{middle}(?:{re.escape(tail)})?")
+    ends_word = r"(?![^\W_])" if text[-1:].isascii() and text[-1:].isalnum() else ""
+    return re.compile(f"(?:{'|'.join(spellings)}){ends_word}")
+
+
+def _surroundings(problem: Problem) -> _Surroundings:
+    text = problem.passage.text
+    before = text[max(0, problem.start - _REACH) : problem.start]
+    after = text[problem.end : problem.end + _REACH]
+    return _Surroundings(
+        _words(before)[-8:],
+        _words(after)[:8],
+        _words(before.rpartition("\n")[2])[-8:],
+        _words(after.partition("\n")[0])[:8],
+    )
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(Folded(_TAG.sub(" ", text)).text))
+
+
+def _text(problem: Problem) -> str:
+    return problem.passage.text[problem.start : problem.end]

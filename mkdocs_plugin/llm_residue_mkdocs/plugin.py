@@ -1,0 +1,161 @@
+"""The plugin's hooks: check while pages render, clean the output, and decide once."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from llm_residue.build.outcome import conclude
+from llm_residue.build.site import site_settings
+from llm_residue.errors import ResidueError
+from llm_residue_mkdocs.pages import SiteCheck
+from llm_residue_mkdocs.rendering import Recorder
+
+log = get_plugin_logger("llm-residue")
+LAST = -100
+
+
+@contextmanager
+def _as_plugin_error() -> Iterator[None]:
+    try:
+        yield
+    except ResidueError as error:
+        raise PluginError(f"llm-residue: {error}") from error
+
+
+class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    serving = False
+    dirty = False
+    _rendering: Page | None = None
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """The options follow our own schema, which `on_config` checks."""
+        self.options = options
+        return super().load_config({}, config_file_path)
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self.serving = command == "serve"
+        self.dirty = dirty
+
+    @event_priority(LAST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        self.config_file = Path(config.config_file_path or "mkdocs.yml").absolute()
+        with _as_plugin_error():
+            settings = site_settings(self.config_file, self.options, "site_url", config.site_url)
+        # The preview's address is not the one that pages link to.
+        self.settings = settings._replace(check_own_links=False) if self.serving else settings
+        self.recorder = Recorder()
+        others = [other for other in config.markdown_extensions if not isinstance(other, Recorder)]
+        config["markdown_extensions"] = [*others, self.recorder]
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        self.site = SiteCheck(config, self.settings)
+        self._rendering = None
+        with _as_plugin_error():
+            self.site.check_config(self.config_file)
+
+    @event_priority(LAST)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        self.files = files
+
+    @event_priority(LAST)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
+        self._rendering = page
+        self.recorder.texts.clear()
+
+    @event_priority(100)
+    def _check_page(self, html: str, /, *, page: Page, **_: Any) -> None:
+        self._rendering = None
+        with _as_plugin_error():
+            self.site.check_page(page, self.recorder.texts, html)
+
+    @event_priority(LAST)
+    def _clean_content(self, html: str, /, **_: Any) -> str:
+        """The search index is made from this."""
+        return self._stripped(html)
+
+    on_page_content = CombinedEvent(_check_page, _clean_content)
+
+    def on_env(self, env: Any, /, *, config: MkDocsConfig, **_: Any) -> None:
+        """A build that fails here writes no page, so `--dirty` cannot skip them next time."""
+        if not self.settings.check_own_links:
+            self._conclude(config)
+
+    @event_priority(LAST)
+    def on_post_page(self, output: str, /, **_: Any) -> str:
+        return self._stripped(output)
+
+    @event_priority(LAST)
+    def on_post_template(self, output_content: str, /, *, template_name: str, **_: Any) -> str:
+        return self._stripped(output_content) if template_name.endswith(".html") else output_content
+
+    @event_priority(LAST)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """Only now have other plugins written their feeds and redirects, which links may name."""
+        if not self.settings.check_own_links:
+            return
+        from llm_residue.build.own_links import without_built
+
+        output = Path(config.site_dir)
+        self.site.findings = without_built(self.site.findings, config.site_url or "", output)
+        try:
+            self._conclude(config)
+        except PluginError:
+            # `--dirty` skips a page whose output is newer than its source.
+            for file in self.files.documentation_pages():
+                if os.path.isfile(file.abs_dest_path):
+                    os.utime(file.abs_dest_path, (0, 0))
+            raise
+
+    def on_build_error(self, *, error: Exception) -> None:
+        """Residue can be what broke the page: mkdocstrings aborts on `:::writing`."""
+        if page := self._rendering:
+            self._rendering = None
+            self.site.findings.clear()
+            self.site.check_page(page, self.recorder.texts[:1], "")
+            for finding in self.site.findings:
+                if finding.rule != "unknown-link":
+                    log.warning("%s", finding)
+
+    def _stripped(self, html: str) -> str:
+        if not self.settings.strip_tracking:
+            return html
+        from llm_residue.fix.strip import strip_tracking
+
+        return strip_tracking(html, "html", self.settings)
+
+    def _conclude(self, config: MkDocsConfig) -> None:
+        findings = self.site.findings
+        if self.settings.strip_tracking:
+            from llm_residue.fix.strip import is_stripped
+
+            findings = [finding for finding in findings if not is_stripped(finding, self.settings)]
+        with _as_plugin_error():
+            outcome = conclude(
+                findings,
+                self.settings,
+                config.strict,
+                ("mkdocs", self.config_file),
+                covers=lambda path: not self.dirty or path.resolve() in self.site.read,
+            )
+        failed = outcome.failed and not self.serving
+        # `--quiet` shows only errors, and a strict server would stop at a warning.
+        level = logging.ERROR if failed else logging.INFO if config.strict else logging.WARNING
+        for finding, is_warning in outcome.lines:
+            log.log(level if is_warning else logging.INFO, "%s", finding)
+        if failed:
+            raise PluginError(f"llm-residue: {outcome.summary}")
+        if outcome.summary and not outcome.failed:
+            log.info(outcome.summary)

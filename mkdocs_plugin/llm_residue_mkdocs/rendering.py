@@ -1,0 +1,102 @@
+"""What the site's own Markdown set-up reads, and which parts of it are prose."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.utils.meta import get_data
+
+from llm_residue.match.screen import Candidate
+from llm_residue.read.source import Passage
+
+_MARKER = re.compile(r"llmresidue(\d+)x")
+_FENCE_LINE = re.compile(r"[\s>]*(?:```|~~~)")
+# These read other files, or copy a heading's code into a link.
+_LEFT_OUT = ("snippets", "toc", "b64")
+
+
+class Recorder(Extension):
+    """Notes all Markdown on its way to be rendered: pages with their snippets, and docstrings."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: list[str] = []
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        # Snippets are included at priority 32, and fences are set aside at 25.
+        md.preprocessors.register(_Record(self.texts), "llm-residue", 31)
+
+
+class _Record(Preprocessor):
+    def __init__(self, texts: list[str]) -> None:
+        super().__init__()
+        self.texts = texts
+
+    def run(self, lines: list[str]) -> list[str]:
+        self.texts.append("\n".join(lines))
+        return lines
+
+
+class SiteVerdict:
+    """Marks each candidate, renders the text as the site would, and sees where the marks land."""
+
+    def __init__(self, config: MkDocsConfig) -> None:
+        self.config = config
+
+    def of_file(self, passage: Passage, candidates: Sequence[Candidate]) -> dict[int, bool]:
+        body_start = len(passage.text) - len(get_data(passage.text)[0])
+        return self.of_body(passage, candidates, body_start)
+
+    def of_body(
+        self, passage: Passage, candidates: Sequence[Candidate], position: int = 0
+    ) -> dict[int, bool]:
+        from llm_residue.read.html import read_html
+
+        pieces = []
+        for start in sorted({candidate.start for candidate in candidates}):
+            # A mark on a fence's own line would change what the fence encloses.
+            on_fence = _FENCE_LINE.match(passage.text, *passage.line_span(start))
+            if start >= position and not on_fence:
+                pieces += [passage.text[position:start], f"llmresidue{start}x"]
+                position = start
+        if not pieces:
+            return {}
+        html = self._markdown.reset().convert("".join([*pieces, passage.text[position:]]))
+        document = read_html(html)
+        is_prose: dict[int, bool] = {}
+        for mark in _MARKER.finditer(html):
+            start = int(mark[1])
+            is_prose[start] = is_prose.get(start) or document.zone_at(mark.start()) == "prose"
+        return is_prose
+
+    @cached_property
+    def _markdown(self) -> Markdown:
+        # Plugins add their extensions as objects, which hold the state of the real build.
+        names = [
+            name
+            for name in self.config.markdown_extensions
+            if isinstance(name, str) and name.rpartition(".")[2] not in _LEFT_OUT
+        ]
+        configs = {name: _inert(name, self.config.mdx_configs.get(name, {})) for name in names}
+        return Markdown(extensions=names, extension_configs=configs)
+
+
+def _inert(extension: str, options: dict[str, Any]) -> dict[str, Any]:
+    """Custom fences can run their code, and highlighting only costs time."""
+    if extension.endswith((".highlight", "codehilite")):
+        return {**options, "use_pygments": False}
+    return {
+        key: [{**entry, "format": _as_code} for entry in value]
+        if key in ("custom_fences", "custom_inline")
+        else value
+        for key, value in options.items()
+    }
+
+
+def _as_code(*arguments: Any, **keywords: Any) -> str:
+    source = keywords.get("source", keywords.get("src")) or arguments[0]
+    return f"<code>{' '.join(mark[0] for mark in _MARKER.finditer(source))}</code>"

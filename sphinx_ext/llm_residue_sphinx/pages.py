@@ -1,0 +1,111 @@
+"""Check what Sphinx publishes: each document with all that it draws in, and the site's texts."""
+
+import inspect
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from llm_residue.build.origin import Origin, file_origins, whole
+from llm_residue.build.page import PageCheck
+from llm_residue.build.site import values_as_page
+from llm_residue.finding import Finding
+from llm_residue.read.formats import format_of
+from llm_residue.read.source import Source
+from llm_residue.settings.schema import Settings
+from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html
+
+_FORMATS = {"restructuredtext": "rst", "markdown": "markdown", "myst-nb": "markdown"}
+_PUBLISHED_CONFIG = ("project", "author", "copyright", "html_title", "html_theme_options")
+
+
+class Reading:
+    """What Sphinx has read for the document in hand."""
+
+    def __init__(self, app: Sphinx, docname: str, text: str) -> None:
+        self.app = app
+        self.path = Path(app.env.doc2path(docname))
+        self.docname = docname
+        self.text = text
+        self.includes: list[Path] = []
+        self.documented: list[tuple[str, object]] = []
+        self.format = page_format(app, self.path)
+
+    def check(self, doctree: nodes.document, settings: Settings) -> list[Finding]:
+        check = PageCheck(settings, self.app.config.html_baseurl)
+        if settings.excludes(self.path):
+            return []
+        if self.format == "notebook":  # the doctree has the outputs too, and no true lines
+            check.check_file(Source(self.text, self.path))
+            return check.findings()
+        if self.format:
+            source = Source(self.text, self.path, self.format)
+            check.check_file(source, FileInTree(doctree, self.path).verdict)
+        for included in file_origins(self.includes, self.format or "rst"):
+            in_tree = FileInTree(doctree, included.file.path)
+            check.check_part(included.file, in_tree.verdict, in_tree.holds)
+        published = Source(as_html(doctree), self.path, "html")
+        check.check_published(published, lambda: self._origins(check, doctree), repeats=True)
+        # A mended docstring or a new suppression must bring this document's turn round again.
+        for path in check.files.keys() - {self.path}:
+            self.app.env.note_dependency(str(path))
+        return check.findings()
+
+    def _origins(self, check: PageCheck, doctree: nodes.document) -> list[Origin]:
+        from llm_residue.build.docstrings import docstring_origins
+
+        sources = {element.source or "" for element in doctree.findall(nodes.Element)}
+        names = [name for name, _ in self.documented]
+        names += (source.partition(DOCSTRING)[2] for source in sources)
+        written = [
+            *sorted(source.partition(DOCSTRING)[0] for source in sources),
+            *(file for _, documented in self.documented for file in _defining_files(documented)),
+        ]
+        paths = [
+            *(Path(os.path.abspath(file)) for file in written),
+            *sorted(self.app.srcdir / file for file in self.app.env.dependencies[self.docname]),
+            conf_file(self.app),
+        ]
+        paths = [Path(os.path.normpath(path)) for path in paths]
+        others = [path for path in paths if path not in check.files]
+        python = [path for path in others if path.suffix in (".py", ".pyi")]
+        return [
+            *map(whole, check.files.values()),
+            *docstring_origins(python, "rst", names),
+            *file_origins((path for path in others if path not in python), "markdown"),
+        ]
+
+
+def check_config(app: Sphinx, settings: Settings) -> list[Finding]:
+    file = conf_file(app)
+    values = values_as_page([app.config[key] for key in _PUBLISHED_CONFIG], file)
+    check = PageCheck(settings, app.config.html_baseurl)
+    check.check_published(values, lambda: file_origins([file], "code:python"), repeats=True)
+    return check.findings()
+
+
+def conf_file(app: Sphinx) -> Path:
+    return Path(app.confdir or app.srcdir, "conf.py")
+
+
+def page_format(app: Sphinx, path: Path) -> str | None:
+    if format_of(path.name) == "notebook":
+        return "notebook"
+    kinds = (
+        kind for suffix, kind in app.config.source_suffix.items() if path.name.endswith(suffix)
+    )
+    kind = next(kinds, "")
+    return _FORMATS.get(kind or "") or format_of(path.name)
+
+
+def _defining_files(documented: object) -> Iterator[str]:
+    """A class can inherit its docstring, and a wrapper can borrow one."""
+    owners: Sequence[Any] = documented.__mro__ if inspect.isclass(documented) else [documented]
+    for owner in owners:
+        try:
+            yield inspect.getsourcefile(inspect.unwrap(getattr(owner, "fget", owner))) or ""
+        except (TypeError, ValueError, OSError):  # built in, or a plain value
+            continue

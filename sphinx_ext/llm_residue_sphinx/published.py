@@ -1,0 +1,179 @@
+"""A doctree's text as plain HTML for the engine, and its say on what is prose."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from docutils import nodes
+from sphinx import addnodes
+
+from llm_residue.finding import Problem
+from llm_residue.match.fold import Folded
+from llm_residue.match.screen import Candidate
+from llm_residue.read.source import Passage
+
+DOCSTRING = ":docstring of "
+
+_CODE_BLOCKS = (nodes.literal_block, nodes.doctest_block, nodes.math_block)
+_UNPUBLISHED = (
+    nodes.comment,
+    nodes.substitution_definition,
+    nodes.system_message,
+    nodes.target,
+    addnodes.index,
+    addnodes.desc_signature,
+)
+_TAGS: tuple[tuple[type | tuple[type, ...], str], ...] = (
+    (_UNPUBLISHED, ""),
+    (_CODE_BLOCKS, "pre"),
+    ((nodes.literal, nodes.math), "code"),
+    (nodes.raw, "raw"),
+    ((nodes.image, nodes.meta, addnodes.toctree), "attributes"),
+    (nodes.reference, "a"),
+    (nodes.Inline, "span"),
+    ((nodes.title, nodes.subtitle, nodes.rubric), "h2"),
+    ((nodes.term, nodes.field_name), "dt"),
+    (nodes.list_item, "li"),
+    (nodes.block_quote, "blockquote"),
+    (nodes.entry, "td"),
+    (nodes.transition, "hr"),
+    (nodes.TextElement, "p"),
+)
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+class _TagByClass(dict[type, str]):
+    def __missing__(self, kind: type) -> str:
+        self[kind] = next((tag for kinds, tag in _TAGS if issubclass(kind, kinds)), "span")
+        return self[kind]
+
+
+_TAG_OF = _TagByClass()
+
+
+def as_html(element: nodes.Element) -> str:
+    pieces: list[str] = []
+    _write(element, pieces)
+    return "".join(pieces).replace("\0", "")  # docutils writes a backslash escape as NUL
+
+
+def _write(parent: nodes.Element, pieces: list[str]) -> None:
+    """This visits every node of every page, so it avoids docutils' slower visitors."""
+    for node in parent.children:
+        if isinstance(node, str):
+            pieces.append(node.replace("<", "&lt;"))
+            continue
+        assert isinstance(node, nodes.Element)
+        tag = _TAG_OF[type(node)]
+        if tag == "span":
+            if node.attributes.get("nb_element") != "cell_code_output":
+                _write(node, pieces)
+        elif tag == "a":
+            pieces.append(_link(node.attributes.get("refuri", "")))
+            # A bare address is both target and text, but was written once.
+            if node.children != [node.attributes.get("refuri")]:
+                _write(node, pieces)
+            pieces.append("</a>")
+        elif tag == "raw":
+            pieces.append(node.astext() if "html" in node.get("format", "") else "")
+        elif tag == "attributes":
+            pieces += _attributes(node)
+        elif tag == "pre" and DOCSTRING not in (node.source or ""):
+            pieces.append("<pre></pre>\n")
+        elif tag:
+            # A cell's or an item's only paragraph is the cell or the item.
+            is_bare = tag == "p" and _TAG_OF[type(parent)] in ("td", "li") and len(parent) == 1
+            pieces.append("" if is_bare else f"<{tag}>")
+            _write(node, pieces)
+            pieces.append("" if is_bare else "</code>" if tag == "code" else f"</{tag}>\n")
+
+
+def _attributes(node: nodes.Element) -> list[str]:
+    texts = [node.get(name) for name in ("alt", "caption", "content")]
+    targets = [node.get("uri")]
+    for title, target in node.attributes.get("entries", ()):
+        texts.append(title)
+        targets.append(target)
+    return [
+        *(f"<p>{str(text).replace('<', '&lt;')}</p>\n" for text in texts if text),
+        *(f"{_link(target)}</a>\n" for target in targets if target),
+    ]
+
+
+def _link(url: str) -> str:
+    return '<a href="{}">'.format(url.replace('"', "&quot;"))
+
+
+class FileInTree:
+    """What Sphinx made of one file. Lines are only hints in a doctree, so this goes by text."""
+
+    def __init__(self, doctree: nodes.document, path: Path) -> None:
+        self.doctree = doctree
+        self.path = path
+
+    def verdict(self, passage: Passage, candidates: Sequence[Candidate]) -> dict[int, bool]:
+        """Our own reader decides for text that the doctree has both as prose and as code."""
+        starts: dict[str, set[int]] = {}
+        for candidate in candidates:
+            if passage.document.zone_at(candidate.start) in ("prose", "code"):
+                starts.setdefault(candidate.text, set()).add(candidate.start)
+        prose, code = self._prose_and_code
+        is_prose = {}
+        for text, offsets in starts.items():
+            spelling = " ".join(text.split())
+            in_prose, in_code = prose.count(spelling), code.count(spelling)
+            if not (in_prose and in_code) and in_prose + in_code >= len(offsets):
+                is_prose.update(dict.fromkeys(offsets, bool(in_prose)))
+        return is_prose
+
+    def holds(self, problem: Problem) -> bool:
+        """Whether an include took this part of the file."""
+        text = problem.passage.text
+        line_start, line_end = problem.passage.line_span(problem.start)
+        line = text[max(line_start, problem.start - 200) : min(line_end, problem.end + 200)]
+        return _letters(line) in self._written
+
+    @cached_property
+    def _written(self) -> str:
+        return _letters(
+            " ".join(
+                " ".join([element.rawsource or "", *element["classes"]])
+                for element in self._elements
+                if not isinstance(element, _CODE_BLOCKS)
+            )
+        )
+
+    @cached_property
+    def _elements(self) -> list[nodes.Element]:
+        is_ours = cache(lambda source: Path(source).resolve() == self.path.resolve())
+        return [
+            element
+            for element in self.doctree.findall(nodes.Element)
+            if element is not self.doctree and element.source and is_ours(element.source)
+        ]
+
+    @cached_property
+    def _prose_and_code(self) -> tuple[str, str]:
+        prose: list[str] = []
+        code: list[str] = []
+        ours = set(map(id, self._elements))
+        for text in self.doctree.findall(nodes.Text):
+            ancestors = []
+            parent = text.parent
+            while parent is not None:
+                ancestors.append(parent)
+                parent = parent.parent
+            nearest = next((element for element in ancestors if element.source), None)
+            tags = {_TAG_OF[type(element)] for element in ancestors}
+            if id(nearest) in ours and not tags & {"", "raw"}:
+                (code if tags & {"pre", "code"} else prose).append(text.astext())
+        return _spelled(" ".join(prose)), _spelled(" ".join(code))
+
+
+def _spelled(text: str) -> str:
+    return " ".join(Folded(text).text.split())
+
+
+def _letters(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", text)

@@ -1,0 +1,44 @@
+"""Take tracking parameters out of a doctree's links, for every builder."""
+
+from docutils import nodes
+
+from llm_residue.fix.strip import strip_tracking, strip_url
+from llm_residue.settings.schema import Settings
+
+
+def strip_links(doctree: nodes.document, settings: Settings) -> None:
+    for node in list(doctree.findall(nodes.Element)):
+        attributes = node.attributes
+        for name in ("refuri", "uri"):
+            if (url := attributes.get(name)) and (clean := strip_url(url, settings)) != url:
+                attributes[name] = clean
+                _replace_text(node, url, clean)
+        if node.tagname == "toctree":
+            node["entries"] = [(title, strip_url(url, settings)) for title, url in node["entries"]]
+        elif isinstance(node, nodes.raw) and "html" in node.get("format", ""):
+            html = node.astext()
+            _replace_text(node, html, strip_tracking(html, "html", settings))
+        elif isinstance(node, nodes.TextElement) and not _is_code(node):
+            _strip_bare_addresses(node, settings)
+
+
+def _strip_bare_addresses(node: nodes.Element, settings: Settings) -> None:
+    """MyST leaves a bare address as text, where it would still reach the page."""
+    for index, child in enumerate(node.children):
+        if isinstance(child, nodes.Text) and "?" in child and "=" in child:
+            text = child.astext()
+            if (clean := strip_tracking(text, "html", settings)) != text:
+                node[index] = nodes.Text(clean)
+
+
+def _is_code(node: nodes.Element | None) -> bool:
+    while node is not None:
+        if isinstance(node, nodes.literal | nodes.FixedTextElement):
+            return True
+        node = node.parent
+    return False
+
+
+def _replace_text(node: nodes.Element, old: str, new: str) -> None:
+    if old != new and node.children and node.astext() == old:
+        node[:] = [nodes.Text(new)]
