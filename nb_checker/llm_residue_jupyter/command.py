@@ -9,13 +9,9 @@ from llm_residue.commands.cli import run_command
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return run_command(partial(check.run, suffix=".ipynb"), parse_arguments(argv))
-
-
-def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="nbresidue",
         description="Find what text pasted from a language model leaves behind in notebooks.",
     )
     check.add_arguments(parser)
-    return parser.parse_intermixed_args(argv)
+    return run_command(partial(check.run, suffix=".ipynb"), parser.parse_intermixed_args(argv))

@@ -1,0 +1,27 @@
+"""What the hosts share: new findings, and the saved cell that a host's copy came from."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from llm_residue.engine import check_source
+from llm_residue.filter.baseline import Baseline
+from llm_residue.finding import Finding
+from llm_residue.read.source import Passage, Source
+from llm_residue.settings.schema import Settings
+
+
+def new_findings(source: Source, settings: Settings) -> list[Finding]:
+    findings = check_source(source, settings)
+    return findings and Baseline(settings.baseline).new_findings(findings)
+
+
+def origins(
+    copies: Iterable[str], saved: Sequence[Passage], is_copy: Callable[[str, str], bool]
+) -> Iterator[Passage | None]:
+    """The saved cell behind each copy. Hosts leave cells out, but keep their order."""
+    first = 0
+    for copy in copies:
+        found = (index for index in range(first, len(saved)) if is_copy(copy, saved[index].saved))
+        index = next(found, None)
+        if index is not None:
+            first = index + 1
+        yield None if index is None else saved[index]
