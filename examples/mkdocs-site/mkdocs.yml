@@ -1,0 +1,3 @@
+site_name: Tide tables
+plugins:
+  - llm-residue

@@ -1,0 +1,2 @@
+project = "Tide tables"
+extensions = ["llm_residue_sphinx"]
