@@ -29,6 +29,7 @@ class Passage:
         self.format = format
         self.cell = cell
         self.tags = tags
+        self.path: Path | None = None  # of the file that holds it
         text = saved.removeprefix(BOM)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -81,6 +82,8 @@ class Source:
             self.passages = read_cells(text, path)
         else:
             self.passages = [Passage(text, self.format)]
+        for passage in self.passages:
+            passage.path = path
 
     @cached_property
     def layout(self) -> "NotebookLayout":
