@@ -14,6 +14,7 @@ _LINE_LEADERS = re.compile(
     r"^(?:[ \t]*(?:>|#+|//+!?|/\*+|--+|[-+*•](?= )|\d+[.)](?= )|\[[ x]\]))*", re.M
 )
 _MARKUP = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>|\*+/?|~~|(?<![^\W_])_+|_+(?![^\W_])")
+_SENTENCE_END = re.compile(r"[.!?][*_)]*\s|[。！？]")
 _URL_HEAD = re.compile(r"(?:https?://|www\.)[^\s<>\"`]*\Z", re.IGNORECASE)
 
 
@@ -45,6 +46,11 @@ class Hit:
     @cached_property
     def after(self) -> str:
         return plain(f".{self.raw_after}")[1:]  # the match ends in mid-line, so no marker follows
+
+    @cached_property
+    def sentence(self) -> int:
+        """The offset at which the match's sentence starts."""
+        return self.start - len(_SENTENCE_END.split(self.raw_before)[-1])
 
     @cached_property
     def line_before(self) -> str:

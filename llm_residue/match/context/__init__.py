@@ -7,12 +7,12 @@ the first line of its docstring is its manual.
 from collections.abc import Callable
 from types import FunctionType
 
-from llm_residue.match.context import links, mention, place, reply, speech, tokens
+from llm_residue.match.context import audience, links, mention, place, reply, slots, speech, tokens
 from llm_residue.match.hit import Hit
 
 TESTS: dict[str, Callable[[Hit], bool]] = {
     name.replace("_", "-"): test
-    for module in (links, mention, place, reply, speech, tokens)
+    for module in (audience, links, mention, place, reply, slots, speech, tokens)
     for name, test in vars(module).items()
     if isinstance(test, FunctionType) and test.__module__ == module.__name__ and name[0] != "_"
 }

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from llm_residue.match.context.speech import transcript
 from llm_residue.match.hit import Hit
 
 _PAIRS = ("“”", "„“", "«»", "»«", "「」", "『』")
@@ -56,6 +57,11 @@ def specimen(hit: Hit) -> bool:
         if not (block.listed or block.quoted or block.kind in ("cell", "marker")):
             return bool(re.search(_NAMES_PHRASES, hit.plain_text(block)[-160:]))
     return False
+
+
+def shown(hit: Hit) -> bool:
+    """The page shows the phrase and does not say it: it is quoted, a specimen or a transcript."""
+    return quoted(hit) or specimen(hit) or transcript(hit)
 
 
 def _between(before: str, after: str, opening: str, closing: str) -> bool:

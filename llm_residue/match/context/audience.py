@@ -1,0 +1,50 @@
+"""Context tests that tell a maintainer who addresses readers from a model that addresses one."""
+
+import re
+from itertools import islice
+
+from llm_residue.match.hit import Hit
+
+_CHANNEL = (
+    r"\w@\w|(?<!\S)@\w|\]\((?:http|mailto)|https?://|\b(?:(?:open|file|create|raise|submit|in|via"
+    r"|through|an) (?:an? |the |new |github )*(?:issues?|ticket|pull request|pr|discussions?)"
+    r"|(?:by|via|an|over) e-?mail|e-?mail me|(?:on|via|in|join) (?:the |our |my )?(?:discord|slack"
+    r"|twitter|gitter|irc|matrix|telegram|linkedin|mastodon|forums?|chat|mailing list|comments?)"
+    r"|comments? below|(?:dm|contact|message|ping) me|drop me)\b|\bissue\b(?![ -~]{4})"
+    r"|联系|留言|评论区|邮件|連絡|お問い合わせ|이슈|메일|문의"
+)
+_JOINING_IN = (
+    r"\b(?:to (?:help(?! you)|contribute|join|take (?:it |this )?over|collaborate|participate"
+    r"|maintain|volunteer|sponsor|become|get involved|be (?:added|a|listed|credited|removed)"
+    r"|work (?:on|together)|use (?:it|this|my)|talk|chat|meet|hire)"
+    r"|maintainers?|co-maintain\w*|(?:commit|write|push) access|your (?:pr|pull request|patch)"
+    r"|bug reports?|(?:next|future|another) (?:post|article|release|video)"
+    r"|when i (?:have|get) time)\b"
+)
+_CONTACT = (
+    r"\]\(|\]\[|<a\s|`_|@|\b(?:us|we|our|me|team|authors?|maintainers?|community|support|issues?"
+    r"|pull requests?|prs?|e-?mail|mail|discord|slack|forums?|chat|twitter|linkedin|github|irc"
+    r"|contribut\w+|collaborat\w+|contact|connect|channels?|discussions?|via|through|below)\b"
+)
+
+
+def ordinary_wording(hit: Hit) -> bool:
+    """A group of the pattern whose name starts with `ordinary` took part in the match."""
+    return any(name.startswith("ordinary") for name in hit.groups)
+
+
+def invites_people(hit: Hit) -> bool:
+    """The sentence names a channel, or asks readers to join in."""
+    rest = re.split(r"[.!?]\s|[。！？]", hit.after, maxsplit=1)[0]
+    sentence = hit.passage.text[hit.sentence : hit.end] + rest
+    return bool(re.search(f"(?i){_CHANNEL}|{_JOINING_IN}", " ".join(sentence.split())))
+
+
+def names_contact(hit: Hit) -> bool:
+    """The paragraph, its heading or the list under it says whom to reach, or how."""
+    if re.match(r"\s+(?:to|on|at|in)\s", hit.after) or hit.after.rstrip().endswith(":"):
+        return True
+    heading = (b for b in islice(hit.document.before(hit.block), 6) if b.kind == "heading")
+    links = (b for b in islice(hit.document.after(hit.block), 1) if b.kind != "heading")
+    nearby = [hit.raw_before, hit.raw_after, *map(hit.plain_text, [*islice(heading, 1), *links])]
+    return bool(re.search(f"(?i){_CHANNEL}|{_CONTACT}", " ".join(nearby)))
