@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from llm_residue.finding import Edit
 from llm_residue.match.hit import Hit
+from llm_residue.read.source import Passage
 
 Edits = tuple[Edit, ...]
 
 _SEPARATOR_BEFORE = re.compile(r"(?:&amp;|&#0*38;|&#x26;|\\?[&?])\Z")
 _SEPARATOR_AFTER = re.compile(r"&amp;|&#0*38;|&#x26;|\\?&")
 _WEB_TARGET = re.compile(r"https?://[^/\s]|#\S")
+_BLANK = re.compile(r"\s*+")
 _FENCE_LINE = re.compile(r"^(`{3,}|~{3,}|:{3,})(.*)$", re.MULTILINE)
 
 
@@ -26,6 +29,14 @@ def plan_edits(hit: Hit) -> Edits:
 def drop(hit: Hit) -> Edits:
     """Delete the match, with the spaces before it and any line that it leaves empty."""
     return (Edit(hit.start, hit.end, tidy=True),)
+
+
+def drop_line(hit: Hit) -> Edits:
+    """Delete the match's line, with the emphasis or comment marker round the match."""
+    before, after = hit.line_before, hit.line_after
+    if not re.fullmatch(r"[ \t]*(?:#+|//+)?[ \t*_]*", before) or after.strip(" \t*_"):
+        return drop(hit)
+    return (Edit(hit.start - len(before), hit.end + len(after), tidy=True),)
 
 
 def delete(hit: Hit) -> Edits:
@@ -89,25 +100,17 @@ def use_target(hit: Hit) -> Edits:
 
 def drop_container(hit: Hit) -> Edits:
     """Delete a `:::` opener and its own closing line, if it has one."""
-    depth = 0
-    in_code = False
-    for line in _FENCE_LINE.finditer(hit.passage.text, hit.end):
-        if line[1][0] != ":":
-            in_code = not in_code
-        elif not in_code:
-            if line[2].startswith("writing"):
-                break
-            depth += 1 if line[2].strip() else -1
-            if depth < 0:
-                return (*drop(hit), Edit(*line.span(), tidy=True))
-    return drop(hit)
+    closer = _container_closers(hit.passage).get(hit.passage.line_span(hit.start)[0])
+    return (*drop(hit), Edit(*closer, tidy=True)) if closer else drop(hit)
 
 
 def unfence(hit: Hit) -> Edits:
     """Delete a fence that encloses the whole page."""
     text = hit.passage.text
+    if not _BLANK.fullmatch(text, 0, hit.start):
+        return ()
     lines = list(_FENCE_LINE.finditer(text, hit.start))
-    if len(lines) < 2 or text[: hit.start].strip() or text[lines[-1].end() :].strip():
+    if len(lines) < 2 or text[lines[-1].end() :].strip():
         return ()
     opener, *inner, closer = lines
     # Inner blocks must pair up, or the last line is not this fence's end.
@@ -119,6 +122,24 @@ def unfence(hit: Hit) -> Edits:
     return Edit(*opener.span(), tidy=True), Edit(*closer.span(), tidy=True)
 
 
+@lru_cache(maxsize=1)
+def _container_closers(passage: Passage) -> dict[int, tuple[int, int]]:
+    """The closing line of each `:::` container that has one, by the start of its opening line."""
+    closers = {}
+    openers: list[int] = []
+    in_code = False
+    for line in _FENCE_LINE.finditer(passage.text):
+        if line[1][0] != ":":
+            in_code = not in_code
+        elif in_code:
+            continue
+        elif line[2].strip():
+            openers.append(line.start())
+        elif openers:
+            closers[openers.pop()] = line.span()
+    return closers
+
+
 def _safe_url(url: str, hit: Hit) -> str:
     """An address that cannot end its link, tag or comment early."""
     url = re.sub(r"""[^\w#-&+-;=?@~!]""", lambda char: quote(char[0], errors="replace"), url)
@@ -127,6 +148,7 @@ def _safe_url(url: str, hit: Hit) -> str:
 
 _PLANS: tuple[Callable[[Hit], Edits], ...] = (
     drop,
+    drop_line,
     delete,
     unwrap,
     unquote_name,

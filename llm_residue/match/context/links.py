@@ -1,10 +1,15 @@
 """Context tests about links."""
 
+import os
 import re
+from functools import lru_cache
 
+from llm_residue.match.fold import Folded
 from llm_residue.match.hit import Hit
+from llm_residue.read.source import Passage
 
 _RELATIVE_TARGET = re.compile(r"""(?:\]\(<?|\]:\s+<?|(?:href|src)=["']?|\s<)[^\s<>"()]*\Z""")
+_PAGE_ENDING = r"(?i)(?:\.(?:md|mdx|markdown|qmd|rst|html?|ipynb)|/)\Z"
 
 
 def in_url(hit: Hit) -> bool:
@@ -22,6 +27,52 @@ def link_label(hit: Hit) -> bool:
     return hit.text.endswith("]") and bool(re.match(r"\((?:\w+:|[./#])\S*\)", hit.raw_after))
 
 
-def defined_footnote(hit: Hit) -> bool:
-    """The page defines the footnote that the match starts with."""
-    return f"{hit.text.partition(']')[0]}]:" in hit.passage.text
+def names_link_host(hit: Hit) -> bool:
+    """The label names the site that it links to, or the link carries ChatGPT's tag."""
+    target = re.match(r"\]\(https?://([^/\s)]+)([^\s)]*)", hit.line_after)
+    if not target:
+        return False
+    words = re.findall(r"[a-z]{3,}", hit.text.lower())
+    return "source=chatgpt" in target[2] or any(word in target[1] for word in words)
+
+
+def defined_link(hit: Hit) -> bool:
+    """The brackets are a reference, a footnote or a wiki link that leads somewhere."""
+    label = re.search(r"\[([^\[\]]*)\]", hit.text)
+    if not label:
+        return False
+    is_wiki_link = hit.raw_before.endswith("[") and hit.raw_after.startswith("]")
+    is_citation = hit.passage.format == "rst" and hit.raw_after.startswith("_")
+    return is_wiki_link or is_citation or _label_key(label[1]) in _defined_labels(hit.passage)
+
+
+def link_target(hit: Hit) -> bool:
+    """The match is the whole target of a link or image, and not text in angle brackets."""
+    if re.search(r"(?<!\]:)\s<\Z", hit.line_before[-4:]):
+        return hit.line_after.startswith(">`_")
+    return not hit.line_before.rstrip(" <").endswith("]:") or hit.block.kind == "target"
+
+
+def real_page(hit: Hit) -> bool:
+    """The target names a document or a folder, or a file that exists beside the page."""
+    target = re.split(r"[#?]", hit.text)[0]
+    if "://" in target:
+        return False
+    if page := hit.passage.path:
+        # Site generators let a link leave out the page's suffix.
+        beside = os.path.join(page.parent, target.lstrip("/"))
+        if os.path.exists(beside) or os.path.exists(beside + page.suffix):
+            return True
+    return "path/to/" not in target.lower() and bool(re.search(_PAGE_ENDING, target))
+
+
+def _label_key(label: str) -> str:
+    return " ".join(label.split()).casefold()
+
+
+@lru_cache(maxsize=1)
+def _defined_labels(passage: Passage) -> set[str]:
+    """A footnote's definition is any text; a link's is one address, with perhaps a title."""
+    definition = r"""(?m)\[(\^[^\[\]]+)\]:|\[([^\[\]]+)\]:\s*\S+[ \t]*(?:["'(]|$)"""
+    found = re.findall(definition, Folded(passage.text).text)
+    return {_label_key(footnote or link) for footnote, link in found}

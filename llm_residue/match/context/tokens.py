@@ -1,8 +1,10 @@
 """Context tests that tell one vendor's token from its look-alike."""
 
 import re
+from functools import lru_cache
 
 from llm_residue.match.hit import Hit
+from llm_residue.read.document import Document
 
 
 def among_private_markers(hit: Hit) -> bool:
@@ -22,3 +24,51 @@ def slice_or_port(hit: Hit) -> bool:
     sliced = hit.block.kind == "comment" and re.search(r"[\w.]\Z", hit.before) and "=" in hit.before
     port = re.search(r":(?:80|443)\]", hit.text) and hit.before.endswith(" ")
     return bool(sliced or port)
+
+
+def unopened_tag(hit: Hit) -> bool:
+    """The match does not begin with a closing tag that the page has opened."""
+    tag = re.match(r"</([\w:]+)", hit.text)
+    return not tag or hit.start not in _paired_closers(hit.document, tag[1])
+
+
+def prompt_template(hit: Hit) -> bool:
+    """The page also has the tokens that open a turn, so it shows a prompt format."""
+    return _opens_turns(hit.document)
+
+
+def random_ids(hit: Hit) -> bool:
+    """An id on one of the page's fences is random, and not a word that someone chose."""
+    return _has_random_id(hit.document)
+
+
+@lru_cache(maxsize=16)
+def _paired_closers(document: Document, name: str) -> set[int]:
+    """Where the closing tags that have an opener start. Converted pages hold them as entities."""
+    paired = set()
+    open_zones = []
+    for tag in re.finditer(rf"(?:\\?<|&lt;)(/?){name}(?![\w:-])", document.text):
+        zone = document.zone_at(tag.start())
+        if not tag[1]:
+            open_zones.append(zone)
+            continue
+        # An opener in a code span is a mention, and opens nothing in the prose.
+        while open_zones and open_zones[-1] != zone and zone != "code":
+            open_zones.pop()
+        if open_zones and open_zones[-1] == zone:
+            open_zones.pop()
+            paired.add(tag.start())
+    return paired
+
+
+@lru_cache(maxsize=1)
+def _opens_turns(document: Document) -> bool:
+    opener = r"[|｜](?:im\\?_start|start\\?_header|begin|startoftext|user|assistant)[\w▁]*[|｜]"
+    return bool(re.search(opener, document.text, re.IGNORECASE))
+
+
+@lru_cache(maxsize=1)
+def _has_random_id(document: Document) -> bool:
+    ids = re.findall(r'(?:```|~~~)[\w+#-]*[ \t]+id="([a-z0-9]{5,8})"', document.text)
+    word = r"(?=[a-z]*[aeiouy])(?![a-z]*(?:[^aeiouy\d]{4}|q[^ul]))(?:[a-z]{3,}|ex)\d*"
+    return not all(re.fullmatch(word, name) for name in ids)

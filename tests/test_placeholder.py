@@ -1,0 +1,134 @@
+import pytest
+from residue import found, table
+
+from llm_residue import fix_text
+
+SLOTS = table(
+    md=[
+        "Appeals go to ⟦[insert committee address]⟧ within a week.",
+        "The office opens on ⟦[INSERT_DATE]⟧.",
+        "The fee is $⟦[Insert amount]⟧ a year.",
+        "Demo → ⟦[Insert link here]⟧",
+        "Data came from ⟦[describe the\nsurvey]⟧ in spring.",
+        "> Data came from ⟦[describe the\n> survey]⟧ in spring.",
+        "⟦[**Insert** the org chart]⟧",
+        "⟦\\[Insert the org chart\\]⟧",
+        "⟦[Briefly describe the key features]⟧",
+        "Licensed under ⟦[Specify your preferred licence]⟧.",
+        "⟦[Replace with the client's logo]⟧",
+        "⟦[Placeholder: wiring photo]⟧",
+        "## Licence\n\n⟦[Add license information]⟧",
+        "See ⟦[add the dashboard URL once it is live]⟧ for totals.",
+        "| Owner | ⟦[Enter name]⟧ |\n|---|---|",
+        "## Risks\n\n⟦[Explain what could go wrong]⟧",
+        "⟦[Screenshot here]⟧ and ⟦[the pricing table goes here]⟧",
+        "⟦[Your Name]⟧\n⟦[Your Title]⟧",
+        "⟦[Your Name]⟧ (⟦[your-email]⟧), ⟦[YOUR_COMPANY]⟧",
+        "⟦[Your Name]⟧\nKey dates follow.",
+        "The site is run by ⟦[Company Name]⟧.",
+        "Copyright 2025 ⟦[Your Name or Organisation]⟧",
+        "- **Region:** ⟦[Your nearest data centre]⟧",
+        "Written by ⟦[Your Full Name]⟧(https://example.org).",
+        "# ⟦[Project Name]⟧",
+        "Project: ⟦[project name]⟧",
+        "Ask ⟦[Team Lead Name]⟧ at ⟦[Support Email]⟧.",
+        "Effective from ⟦[Effective Date]⟧.",
+        "Copyright (c) ⟦[year] [fullname]⟧",
+        "- Design file: ⟦[Link to Figma]⟧",
+        "⟦[Diagram placeholder]⟧",
+        "Autor: ⟦[Dein Name]⟧, ⟦[Seu nome completo]⟧, ⟦[Ваше имя]⟧",
+        "作者：⟦[您的姓名]⟧",
+        "Société : ⟦[Nom de l'entreprise]⟧",
+        "## Demo\n\n_⟦(Insert a short recording here)⟧_",
+        "Licence: ⟦(add yours here)⟧",
+        "It looks tidy ⟦(add a screenshot here)⟧ on phones too.",
+        "[Issues](⟦https://gitlab.com/your_username⟧/tides/-/issues)",
+        "![Stars](⟦https://img.shields.io/github/stars/YourUsername⟧/tides)",
+        "[Docs](⟦https://yourusername.github.io⟧/tides/)",
+        "Follow ⟦https://twitter.com/yourhandle⟧.",
+        "[Chat](⟦https://discord.gg/your-invite⟧)",
+        '![Plot](⟦./path/to/your/plot.png⟧ "Plot")',
+        "[Paper](⟦link_to_paper⟧) [Site](⟦https://your-app-url.com⟧)",
+        "[paper]: ⟦url-to-paper⟧",
+        "[Portfolio](⟦https://yourwebsite.com⟧)",
+        "[Form](⟦FORM_LINK_HERE⟧)",
+        "Tickets are sold at ⟦INSERT_SHOP_URL_HERE⟧.",
+        "📧 ⟦yourname@gmail.com⟧",
+        "## Contact\n\n⟦your-email@example.com⟧",
+        "Report holes to ⟦security@yourcompany.com⟧.",
+        "**Created:** ⟦2026-02-xx⟧",
+        "Published ⟦March XX, 2025⟧",
+        "## [Unreleased]\n\n## [1.1.0] - ⟦2024-XX-XX⟧",
+        "⟦Lorem *ipsum*\ndolor sit amet⟧.",
+    ],
+    rst=[
+        "Maintained by ⟦[Your Name]⟧.",
+        "See `the demo <⟦link-to-demo⟧>`_.",
+        ".. image:: ⟦path/to/logo.png⟧",
+    ],
+    html=['<a href="mailto:⟦your.email@example.com⟧">Mail</a>', "<p>© ⟦[Company Name]⟧</p>"],
+    py=["# Author: ⟦[Your Name]⟧\n# Date: ⟦[Current Date]⟧\n"],
+)
+
+LOOK_ALIKES = table(
+    md=[
+        "Tap [Add Photo], then press [Insert Link] or [Enter Name].",
+        "The [Insert Image] button opens a picker.",
+        "Go to File > [Insert Object].",
+        "Settings → [Your Name] → Devices",
+        "[Add to basket] [Add Member]",
+        "- [Add] Dark theme\n- [Insert] mode works again",
+        "[Insert a row](rows.md) and [Your profile][profile] and [Insert rows][db.insert]",
+        "Open [your profile link].\n\n[Your Profile  Link]: https://example.org/me",
+        "See [[Insert a table]].",
+        "The sum is over Sales[Company Name].",
+        "Logs are in /home/[your username]/logs.",
+        "Call it as tides init [project name] to begin.",
+        "Replace [Your Name] with the name on your card.",
+        'Never sign a letter "[Your Name]".',
+        "Token: [Your access token]",
+        "It works with Vim, Emacs or [insert your favourite editor].",
+        "It failed again [insert sad joke here].",
+        "Copyright [yyyy] [name of copyright owner]",
+        "Portions Copyright [yyyy] [name of copyright owner]",
+        "Copyright [2021] [Harbour Trust]",
+        "Edit the table (add new ports here), then restart.",
+        "After forking, your copy is at https://github.com/yourusername/tides.",
+        "Give the address, e.g. https://github.com/your-org/tides.",
+        "[Yours](https://github.com/yourlabs/tides) [Org](https://github.com/your-organist)",
+        "[First steps](your-first-app/) [Links](link-to-pages.md#top) [Up](#link-to-top)",
+        "[Start](start-here)",
+        "Run tides <path/to/config> to begin.",
+        "Type your.email@example.com in the first box.",
+        "Email: your.email@example.com\nPassword: hunter2",
+        "Set the variable to YOUR_API_KEY_HERE.",
+        "## 2.0.0 - 2026-XX-XX\n\n## 1.0.0 - 2025-01-04",
+        "Target date: 2026-03-XX",
+        "The date format is 2024-XX-XX.",
+        "Lorem ipsum is filler that printers use.",
+        "`[Your Name]` <!-- [Insert date] -->",
+    ],
+    rst=["As shown in [Insert 2019]_.", "See :ref:`links <link-to-pages>`."],
+    html=['<input value="[Your Name]">', "<button>[Add Image]</button>"],
+    py=["# Links look like [text](path/to/file).\nname = '[Your Name]'\n"],
+)
+
+
+@pytest.mark.parametrize(("name", "text", "slots"), SLOTS + LOOK_ALIKES)
+def test_slots(name, text, slots):
+    assert found("placeholder", text, name) == slots
+    assert fix_text(text, name) == text
+
+
+def test_made_up_account_counts_in_code_only_on_request():
+    page = "Get it:\n\n```sh\ngit clone git@github.com:yourusername/tides.git\n```\n"
+    assert found("placeholder", page) == []
+    assert found("placeholder", page, code_blocks=True) == ["git@github.com:yourusername"]
+    assert found("placeholder", page.replace("Get it", "Fork it"), code_blocks=True) == []
+
+
+def test_target_that_exists_is_no_slot(project):
+    page = "![Logo](your-logo.png) [Links](link-to-pages)"
+    assert len(found("placeholder", page, project({}) / "page.md")) == 2
+    folder = project({"your-logo.png": b"", "link-to-pages.md": ""})
+    assert found("placeholder", page, folder / "page.md") == []
