@@ -36,6 +36,11 @@ SLOTS = table(
         "Copyright (c) ⟦[year] [fullname]⟧",
         "- Design file: ⟦[Link to Figma]⟧",
         "⟦[Diagram placeholder]⟧",
+        "⟦[TODO: add a wiring diagram]⟧",
+        "*⟦(Placeholder for the floor plan)⟧*",
+        "!⟦[Insert the logo here]⟧()",
+        "Licença: ⟦[Adicione a licença aqui]⟧",
+        "[App](⟦https://your-shop.netlify.app⟧)",
         "Autor: ⟦[Dein Name]⟧, ⟦[Seu nome completo]⟧, ⟦[Ваше имя]⟧",
         "作者：⟦[您的姓名]⟧",
         "Société : ⟦[Nom de l'entreprise]⟧",
@@ -110,6 +115,7 @@ LOOK_ALIKES = table(
     ],
     rst=["As shown in [Insert 2019]_.", "See :ref:`links <link-to-pages>`."],
     html=['<input value="[Your Name]">', "<button>[Add Image]</button>"],
+    css=["/* Two cases:\n * [No repo_name] hides the link.\n */"],
     py=["# Links look like [text](path/to/file).\nname = '[Your Name]'\n"],
 )
 

@@ -14,7 +14,8 @@ _ACTION_BEFORE = (
     r"(?:\[[^\[\]]*\][\s,+]*(?:(?:or|and|then)\s+)*)*\Z|(?:点击|单击|选择)\W*\Z"
 )
 _CONTROL_AFTER = (
-    r"(?i)[ \t]*(?:\n[ \t]*(?=(?-i:[a-z])))?(?:(?:button|key|menu|tab|field|column|box|dialog|option|command|icon|pane|panel|tag"
+    r"(?i)[ \t]*(?:\n[ \t]*(?=(?-i:[a-z])))?"
+    r"(?:(?:button|key|menu|tab|field|column|box|dialog|option|command|icon|pane|panel|tag"
     r"|placeholder|variable|header)s?\b|按钮|ボタン|を(?:クリック|選択|押)|버튼)"
 )
 _ARROW = r"(?:[>→›»▸▶➔➜]|[-=]>)"
