@@ -59,6 +59,9 @@ LOOK_ALIKES = table(
         "<|im_start|>user\nHello<|im_end|>",
         "The stop token is <|endoftext|>",
         "<content>\n\nJobs\n\n</content>",
+        '<invoke name="read">\n<parameter name="filePath">a.md</parameter>\n</invoke>',
+        "Such models write\n</think>\nwhen they finish.",
+        "Done.  Next:\n\nExport to Sheets",
         "Links to sandbox:/mnt/data/ files are dead.",
         '```js id="step01"\nrun()\n```\n\n```js id="config"\nrun()\n```',
         "Here is an example of your table:\n\n```markdown\n# Jobs\n```",
@@ -67,7 +70,11 @@ LOOK_ALIKES = table(
     ],
     mdx=['<FollowUp label="Next" query="retries" />'],
     html=["<footer>\nAI responses may include mistakes.\n</footer>"],
-    py=["# Copiar código\n# Strip everything up to\n# </think>\n"],
+    py=[
+        "# Copiar código\n# Strip everything up to\n# </think>\n",
+        "# python\n# Copy code to the image\n",
+        "# 安装python\n# 复制代码\n",
+    ],
 )
 
 FIXES = [

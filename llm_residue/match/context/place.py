@@ -49,11 +49,6 @@ def heading_or_item(hit: Hit) -> bool:
     return hit.block.listed and not hit.before.strip() and bool(re.search(marker, hit.line_before))
 
 
-def page_start(hit: Hit) -> bool:
-    """Nothing but front matter comes before the match's block."""
-    return all(block.kind == "metadata" for block in hit.document.before(hit.block))
-
-
 def opens_page(hit: Hit) -> bool:
     """The fence comes first in the file, or holds a title and follows a model's hand-over."""
     if (hit.passage.cell or 1) > 1 or hit.block.kind != "code":
@@ -69,14 +64,15 @@ def opens_page(hit: Hit) -> bool:
 
 
 def after_language_name(hit: Hit) -> bool:
-    """The word before is glued to the match, or stands apart as the name over a code block does."""
-    return bool(re.search(r"(?:\w|(?:\A|[\n:.])\s*\w+\s+)\Z", hit.before[-80:]))
+    """The word before stands apart from any sentence, as the name over a code block does."""
+    name = re.search(r"(?:(?:\A|[\n:.：。])\s*|\s(?=[a-z]+\Z))[a-z]+(\s*)\Z", hit.before[-80:])
+    return name is not None and ("\n" not in name[1] or alone_on_line(hit))
 
 
 def under_table(hit: Hit) -> bool:
     """The last text above the match is a table's row, and the match is no heading or item."""
     above = hit.passage.text[max(0, hit.start - REACH) : hit.start].rstrip().rpartition("\n")[2]
-    is_row = re.search(r"\S(?:\t| {2}| ?\|)|</table>", above.strip())
+    is_row = re.search(r"\S(?:\t| {3}| ?\|)|</table>", above.strip())
     return bool(is_row) and hit.block.kind in ("paragraph", "cell")
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 from llm_residue.match.hit import Hit
 from llm_residue.read.document import Document
 
+_CLOSING_TAG = r"(?:\\?<|&lt;)/([\w:]+)"
+
 
 def among_private_markers(hit: Hit) -> bool:
     """Another of ChatGPT's private-use markers is near, so these are not icons."""
@@ -27,9 +29,11 @@ def slice_or_port(hit: Hit) -> bool:
 
 
 def unopened_tag(hit: Hit) -> bool:
-    """The match does not begin with a closing tag that the page has opened."""
-    tag = re.match(r"</([\w:]+)", hit.text)
-    return not tag or hit.start not in _paired_closers(hit.document, tag[1])
+    """No closing tag in the match ends an element that the page opened before the match."""
+    return all(
+        _openers(hit.document, tag[1]).get(tag.start(), hit.start) >= hit.start
+        for tag in re.compile(_CLOSING_TAG).finditer(hit.document.text, hit.start, hit.end)
+    )
 
 
 def prompt_template(hit: Hit) -> bool:
@@ -43,22 +47,18 @@ def random_ids(hit: Hit) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _paired_closers(document: Document, name: str) -> set[int]:
-    """Where the closing tags that have an opener start. Converted pages hold them as entities."""
-    paired = set()
-    open_zones = []
+def _openers(document: Document, name: str) -> dict[int, int]:
+    """Where each element opens, by where it closes. Converted pages hold the tags as entities."""
+    openers = {}
+    # A tag in a code span is a mention, and opens nothing in the prose.
+    still_open: dict[bool, list[int]] = {True: [], False: []}
     for tag in re.finditer(rf"(?:\\?<|&lt;)(/?){name}(?![\w:-])", document.text):
-        zone = document.zone_at(tag.start())
+        stack = still_open[document.zone_at(tag.start()) == "code"]
         if not tag[1]:
-            open_zones.append(zone)
-            continue
-        # An opener in a code span is a mention, and opens nothing in the prose.
-        while open_zones and open_zones[-1] != zone and zone != "code":
-            open_zones.pop()
-        if open_zones and open_zones[-1] == zone:
-            open_zones.pop()
-            paired.add(tag.start())
-    return paired
+            stack.append(tag.start())
+        elif stack:
+            openers[tag.start()] = stack.pop()
+    return openers
 
 
 @lru_cache(maxsize=1)
