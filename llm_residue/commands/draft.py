@@ -1,0 +1,62 @@
+"""`llm-residue draft`."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import get_args
+
+from llm_residue.decide import Mode
+from llm_residue.draft.gate import judge
+from llm_residue.draft.report import write_json, write_text
+from llm_residue.draft.sources import read_sources
+from llm_residue.errors import FileError
+from llm_residue.finding import printable
+from llm_residue.paths import display_path
+from llm_residue.read.formats import PAGES
+from llm_residue.read.source import Source, decode, read_source
+from llm_residue.settings.load import SettingsFinder
+
+WRITERS = {"text": write_text, "json": write_json}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="- is standard input")
+    parser.add_argument(
+        "--sources",
+        type=Path,
+        metavar="FILE",
+        help='what the model was given: a JSON list of {"url": ... or null, "text": ...}',
+    )
+    parser.add_argument(
+        "--mode",
+        choices=get_args(Mode),
+        default="report",
+        help="report (the default) never blocks; enforce exits 1 for a blocked draft",
+    )
+    parser.add_argument("--strict", action="store_true", help="let warnings block too")
+    parser.add_argument("--format", choices=WRITERS, default="text")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    sources = read_sources(arguments.sources) if arguments.sources else None
+    finder = SettingsFinder()
+    paths = {display_path(path): path for path in arguments.files}
+    verdicts = {}
+    for name, path in paths.items():
+        settings = finder.for_folder(os.path.dirname(path))
+        try:
+            verdicts[name] = judge(_read(path), sources, arguments.mode, settings, arguments.strict)
+        except FileError as error:
+            print(f"error: {printable(str(error))}", file=sys.stderr)
+    WRITERS[arguments.format](verdicts)
+    if len(verdicts) < len(paths):
+        return 2
+    return int(not all(verdict.publish for verdict in verdicts.values()))
+
+
+def _read(path: Path) -> Source:
+    """Models write Markdown, whatever the file is called."""
+    if path == Path("-"):
+        return Source(decode(sys.stdin.buffer.read()), path, "markdown")
+    return read_source(path, PAGES.get(path.suffix.lower(), "markdown"))

@@ -1,0 +1,74 @@
+"""Print the verdicts on drafts, and each rule's pass rate over them."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from llm_residue.draft.gate import DRAFT_RULES, Verdict
+from llm_residue.finding import printable
+from llm_residue.report.json import finding_json
+
+Verdicts = Mapping[str, Verdict]  # by the draft's path
+
+
+class Rate(NamedTuple):
+    applicable: int
+    passed: int
+    rate: float | None  # None for a rule that never applied
+    failing: list[str]
+
+
+def rates(verdicts: Verdicts) -> dict[str, Rate]:
+    applied: dict[str, dict[str, bool]] = {rule: {} for rule in DRAFT_RULES}
+    for path, verdict in verdicts.items():
+        for result in verdict.results:
+            if result.applicable:
+                applied[result.rule][path] = bool(result.passed)
+    return {rule: _rate(passes) for rule, passes in applied.items()}
+
+
+def _rate(passes: dict[str, bool]) -> Rate:
+    passed = sum(passes.values())
+    failing = [path for path in passes if not passes[path]]
+    return Rate(len(passes), passed, passed / len(passes) if passes else None, failing)
+
+
+def write_json(verdicts: Verdicts) -> None:
+    drafts = []
+    for path, verdict in verdicts.items():
+        results = [
+            result._asdict() | {"findings": list(map(finding_json, result.findings))}
+            for result in verdict.results
+        ]
+        drafts.append({"path": path, **verdict._asdict(), "results": results})
+    rules = {rule: rate._asdict() for rule, rate in rates(verdicts).items()}
+    print(json.dumps({"drafts": drafts, "rules": rules}))
+
+
+def write_text(verdicts: Verdicts) -> None:
+    for path, verdict in verdicts.items():
+        findings = [finding for result in verdict.results for finding in result.findings]
+        for finding in sorted(findings, key=lambda f: (f.cell or 0, f.line, f.column)):
+            print(finding)
+        print(f"{printable(path)}: {_outcome(verdict)}")
+    print()
+    for rule, rate in rates(verdicts).items():
+        print(f"{rule:<16}{_rate_text(rate)}")
+    blocked = sum(verdict.would_block for verdict in verdicts.values())
+    tense = "would be blocked" if all(v.publish for v in verdicts.values()) else "blocked"
+    print(f"\n{blocked} of {len(verdicts)} draft{'s' * (len(verdicts) != 1)} {tense}.")
+
+
+def _outcome(verdict: Verdict) -> str:
+    rules = ", ".join(result.rule for result in verdict.results if result.blocks_publish)
+    if not verdict.publish:
+        return f"blocked by {rules}"
+    return f"publish, but would be blocked by {rules}" if rules else "publish"
+
+
+def _rate_text(rate: Rate) -> str:
+    if not rate.applicable:
+        return " n/a"
+    # Rounded down, so that 100% means no failure.
+    text = f"{100 * rate.passed // rate.applicable:>3}%  {rate.passed}/{rate.applicable}"
+    return f"{text}  failing: {printable(', '.join(rate.failing))}" if rate.failing else text

@@ -1,0 +1,32 @@
+"""`banned-phrase`: the phrases in `banned_phrases`, taken literally."""
+
+from functools import cache
+
+import re2
+
+from llm_residue.finding import Problem
+from llm_residue.match.fold import Folded
+from llm_residue.match.forms import Form
+from llm_residue.names.phrases import phrase_problems
+from llm_residue.read.source import Source
+from llm_residue.settings.schema import Settings
+
+
+def check(source: Source, settings: Settings, more: tuple[Form, ...] = ()) -> list[Problem]:
+    return phrase_problems(source, _forms(settings.banned_phrases) + more, settings)
+
+
+@cache
+def _forms(phrases: tuple[str, ...]) -> tuple[Form, ...]:
+    # Where two overlap the earlier form wins, so the longest goes first.
+    return tuple(
+        Form(phrase, "banned-phrase", phrase=_literal(phrase), what="a banned phrase")
+        for phrase in sorted(phrases, key=len, reverse=True)
+    )
+
+
+def _literal(phrase: str) -> str:
+    return " ".join(
+        "".join('["“”]' if char in '"“”' else re2.escape(char) for char in word)
+        for word in Folded(phrase).text.split()
+    )

@@ -1,0 +1,42 @@
+"""Find the packages that the settings name, without importing them."""
+
+import os
+from functools import lru_cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from llm_residue.errors import SettingsError
+from llm_residue.settings.schema import Package
+
+if TYPE_CHECKING:
+    from llm_residue.names.api import Api
+
+
+@lru_cache
+def locate(package: Package) -> tuple[Path, ...]:
+    """The folders that hold the package: the project's own copy, or else the installed one."""
+    if not find_spec("griffe"):
+        message = 'packages: this needs griffe. Run: pip install "llm-residue[griffe]"'
+        raise SettingsError(message, package.named_in)
+    top = package.name.partition(".")[0]
+    folder = package.named_in.parent
+    # Sphinx's conf.py usually lies one folder below the project.
+    nearby = [os.fspath(root / src) for root in (folder, folder.parent) for src in ("src", "")]
+    specs = [spec for spec in (PathFinder.find_spec(top, nearby), find_spec(top)) if spec]
+    if not specs:
+        message = f'packages: "{package.name}" is not installed, nor beside this file or in src/.'
+        raise SettingsError(message, package.named_in)
+    # Any folder of that name passes for a namespace package, so real source comes first.
+    spec = next((spec for spec in specs if spec.origin), specs[0])
+    return tuple(
+        Path(path).parent for path in spec.submodule_search_locations or [spec.origin or ""]
+    )
+
+
+@lru_cache(maxsize=16)
+def api_of(package: Package) -> "Api":
+    from llm_residue.names.api import Api
+
+    return Api(package, locate(package))
