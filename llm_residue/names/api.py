@@ -1,7 +1,9 @@
 """A package's API, as griffe reads it from the source."""
 
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -21,11 +23,10 @@ class Missing(NamedTuple):
 
 class Api:
     def __init__(self, package: Package, folders: Sequence[Path]) -> None:
-        loader = griffe.GriffeLoader(search_paths=folders, allow_inspection=False)
+        loader = griffe.GriffeLoader(search_paths=[*folders, *sys.path], allow_inspection=False)
         try:
-            # What griffe and Python think of the source is not ours to tell, nor to fail a build.
-            with griffe.logger.disable(), warnings.catch_warnings(action="ignore"):
-                self._root = loader.load(package.name, try_relative_path=False).package
+            with _quietly():
+                self._root = _load(loader, package.name)
         except (griffe.GriffeError, ImportError, KeyError) as error:
             message = f'packages: the source of "{package.name}" cannot be read: {error}'
             raise SettingsError(message, package.named_in) from error
@@ -35,7 +36,7 @@ class Api:
         """None if the dotted name exists, or may exist."""
         key = tuple(names)
         if key not in self._answers:
-            with griffe.logger.disable(), warnings.catch_warnings(action="ignore"):
+            with _quietly():
                 self._answers[key] = self._look_up(key)
         return self._answers[key]
 
@@ -75,6 +76,25 @@ class Api:
     @cached_property
     def _source(self) -> str:
         return "\n".join(line for lines in self._root.lines_collection.values() for line in lines)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """What griffe and Python think of the source is not ours to tell, nor to fail a build."""
+    with griffe.logger.disable(), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+def _load(loader: griffe.GriffeLoader, name: str) -> griffe.Module:
+    try:
+        return loader.load(name, try_relative_path=False).package
+    except griffe.AliasResolutionError as error:
+        # To merge a stub of a name from another package, griffe needs that package first.
+        other = error.alias.target_path.partition(".")[0]
+        if other in loader.modules_collection:
+            raise
+        loader.load(other, try_relative_path=False)
+        return _load(loader, name)
 
 
 def _modules(module: griffe.Object) -> Iterator[griffe.Object]:

@@ -6,6 +6,7 @@ import os
 import re
 import symtable
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -22,7 +23,7 @@ _CLASS_MAGIC = re.compile(
     r"\bsetattr\(\s*(?:self|cls)\b|__dict__(?:\.update|\[| = )|\b(?:locals|vars)\("
     r"|__(?:getattr|getattribute|init_subclass)__"
 )
-# The bases, metaclasses and decorators that give a class no public members.
+# The bases, metaclasses and decorators that give a class only private members.
 _PLAIN = {
     *("ABC", "ABCMeta", "Generic", "Protocol"),
     *("dataclass", "final", "runtime_checkable", "total_ordering"),
@@ -32,10 +33,11 @@ _PLAIN = {
 def may_have(owner: griffe.Object, name: str) -> bool:
     if name.startswith("__"):
         return True
-    if isinstance(owner, griffe.Module):
-        return _is_shadowed(owner) or _holds_file(owner, name) or _may_bind(owner, name, set())
-    if isinstance(owner, griffe.Class):
-        return _class_may_have(owner, name, set())
+    with suppress(SyntaxError):  # the source is for another version of Python
+        if isinstance(owner, griffe.Module):
+            return _is_shadowed(owner) or _holds_file(owner, name) or _may_bind(owner, name, set())
+        if isinstance(owner, griffe.Class):
+            return name.startswith("_") or _class_may_have(owner, name, set())
     return True  # what a function or a variable holds is settled at run time
 
 

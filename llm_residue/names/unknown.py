@@ -75,7 +75,7 @@ def _is_reference(passage: Passage, word: Word) -> bool:
 
 def _in_spans(passage: Passage, package: str) -> Iterator[list[Word]]:
     dotted = (
-        rf"(?<![\w./\\-]){re.escape(package)}(?:(?:\.\w+)++(?![-/@*:{{<]|\.[*{{<])|(?= import ))"
+        rf"(?<![\w./\\-]){re.escape(package)}(?:(?:\.\w+)++(?![-/@*:{{]|<\w|\.[*{{<])|(?= import ))"
     )
     for mention in re.finditer(dotted, passage.text):
         code = span_at(passage.document, mention.start())

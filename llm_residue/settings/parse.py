@@ -59,7 +59,7 @@ def _parsers(file: Path) -> dict[str, Callable[[object], object]]:
         "own_hosts": lambda value: tuple(map(_host, strings(value))),
         "unknown_names_to_block": _threshold,
         "banned_phrases": strings,
-        "retired_names": lambda value: {old: string(new) for old, new in table(value).items()},
+        "retired_names": lambda value: {old: string(new) for old, new in _flat(value).items()},
         "versions": _versions,
         "check_own_links": flag,
         "packages": lambda value: tuple(_package(name, file) for name in strings(value)),
@@ -93,7 +93,16 @@ def _threshold(value: object) -> int:
 def _versions(value: object) -> dict[str, tuple[str, ...]]:
     if isinstance(value, Mapping):  # YAML reads a bare 2 or 2.1 as a number
         value = {str(version): names for version, names in value.items()}
-    return {version: strings(names) for version, names in table(value).items()}
+    return {version: strings(names) for version, names in _flat(value).items()}
+
+
+def _flat(value: object) -> dict[str, object]:
+    """TOML reads a bare key with a dot in it as a table within the table."""
+    entries = table(value)
+    for key, entry in entries.items():
+        if isinstance(entry, Mapping):
+            raise ValueError(f'"{key}" holds a table. Put a key with a dot in quotation marks.')
+    return entries
 
 
 def _package(name: str, file: Path) -> Package:
