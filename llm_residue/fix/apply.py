@@ -4,8 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from llm_residue.errors import FileError
 from llm_residue.finding import Edit, Finding
-from llm_residue.fix.tidy import tidied
+from llm_residue.fix.tidy import spliced, tidied
 from llm_residue.read.notebook_layout import NotebookLayout
 from llm_residue.read.source import Source
 
@@ -13,17 +14,21 @@ MAX_PASSES = 20
 
 
 def fix_source(
-    source: Source, check: Callable[[Source], list[Finding]]
+    source: Source, check: Callable[[Source], list[Finding]], findings: list[Finding] | None = None
 ) -> tuple[Source, list[Finding]]:
-    """Fix until nothing changes, since one fix can uncover the next. Gives what remains too."""
-    findings = check(source)
-    for _ in range(MAX_PASSES):
+    """Fix until nothing changes, since one fix can uncover the next. Gives what remains too.
+
+    Pass the source's `findings` if they are already known.
+    """
+    findings = check(source) if findings is None else findings
+    for _ in range(MAX_PASSES + 1):
         text = _apply(source, findings)
         if text == source.text:
-            break
+            return source, findings
         source = Source(text, source.path, source.format)
         findings = check(source)
-    return source, findings
+    message = f"nests residue more than {MAX_PASSES} deep, so it was left as it is."
+    raise FileError(message, source.path)
 
 
 def _apply(source: Source, findings: list[Finding]) -> str:
@@ -43,7 +48,7 @@ def _apply(source: Source, findings: list[Finding]) -> str:
             file_edits += _json_edits(source.layout, passage.cell, saved)
         else:
             file_edits += saved
-    return _spliced(source.text, file_edits)
+    return spliced(source.text, file_edits)
 
 
 def _json_edits(layout: NotebookLayout, cell: int, edits: list[Edit]) -> Iterator[Edit]:
@@ -51,11 +56,11 @@ def _json_edits(layout: NotebookLayout, cell: int, edits: list[Edit]) -> Iterato
     strings = layout.strings(cell)
     inside: dict[int, list[Edit]] = defaultdict(list)
     for edit in edits:
-        text = json.dumps(edit.text, ensure_ascii=False)[1:-1]
-        for index in range(layout.string_index(cell, edit.start), len(strings)):
+        escaped = layout.text.isascii() or not edit.text.isprintable()
+        text = json.dumps(edit.text, ensure_ascii=escaped)[1:-1]
+        first = layout.string_index(cell, edit.start)
+        for index in range(first, max(first, layout.string_index(cell, edit.end - 1)) + 1):
             string = strings[index]
-            if string.first >= edit.end:
-                break
             start = layout.file_offset(string, max(edit.start, string.first))
             end = layout.file_offset(string, min(edit.end, string.last))
             inside[index].append(Edit(start, end, text))
@@ -75,12 +80,3 @@ def _json_edits(layout: NotebookLayout, cell: int, edits: list[Edit]) -> Iterato
             yield Edit(strings[index].start, strings[index + 1].start)
         else:
             yield Edit(strings[index - 1].end + 1, strings[index].end + 1)
-
-
-def _spliced(text: str, edits: list[Edit]) -> str:
-    pieces = []
-    position = 0
-    for edit in edits:
-        pieces += [text[position : edit.start], edit.text]
-        position = edit.end
-    return "".join([*pieces, text[position:]])
