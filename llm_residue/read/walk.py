@@ -1,6 +1,7 @@
 """Find the files to check under a folder."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import rignore
@@ -11,7 +12,7 @@ SKIPPED_FOLDERS = {".git", ".ipynb_checkpoints", "node_modules"}
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
 
-def walk(folder: Path) -> list[Path]:
+def walk(folder: Path) -> Iterator[Path]:
     """Readable formats that `.gitignore` leaves in, in a fixed order.
 
     A folder that cannot be listed is returned too, so that it gets its error.
@@ -22,12 +23,12 @@ def walk(folder: Path) -> list[Path]:
         # The walker passes over errors in silence, so look at every entry as it is met.
         if not os.path.isdir(path):
             if format_of(path.name):
-                found.append(path)
+                found.append(str(path))
             return True
         if path.name in SKIPPED_FOLDERS or _is_environment(path):
             return True
         if not os.access(path, os.R_OK | os.X_OK):
-            found.append(path)
+            found.append(str(path))
             return True
         return False
 
@@ -41,7 +42,7 @@ def walk(folder: Path) -> list[Path]:
     )
     for _ in walker:
         pass
-    return sorted(found, key=str)
+    return map(Path, sorted(found))
 
 
 def _is_environment(folder: Path) -> bool:
