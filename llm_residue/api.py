@@ -11,12 +11,15 @@ from llm_residue.finding import Finding
 from llm_residue.read.source import Source, read_source
 from llm_residue.settings.load import SettingsFinder
 from llm_residue.settings.schema import Settings
+from llm_residue.tally import Tally
 
 
 class Result(NamedTuple):
     findings: list[Finding]
     errors: list[FileError]
     files: int
+    baselined: int = 0  # findings that the baseline accepts, and that are not listed
+    fixed: int = 0
 
 
 def check_text(
@@ -35,15 +38,20 @@ def fix_text(text: str, path: Path | str = "text.md", settings: Settings | None 
 
 
 def check_paths(paths: Iterable[Path | str], settings: Settings | None = None) -> Result:
-    """Check files and folders. By default, each file gets the settings nearest to it."""
-    findings, errors, files = [], [], 0
+    """Check files and folders. By default, each file gets the settings nearest to it.
+
+    Findings that the baseline accepts are left out.
+    """
+    tally = Tally()
     for path, nearest in files_to_check(paths, settings):
-        files += 1
-        try:
-            findings += check_source(read_source(path), nearest)
-        except FileError as error:
-            errors.append(error)
-    return Result(findings, errors, files)
+        with tally.file():
+            source = read_source(path)
+            tally.add(source, check_source(source, nearest), nearest)
+    return result_of(tally)
+
+
+def result_of(tally: Tally) -> Result:
+    return Result(tally.findings, tally.errors, tally.files, tally.baselined, tally.fixed)
 
 
 def files_to_check(
@@ -51,16 +59,23 @@ def files_to_check(
 ) -> Iterator[tuple[Path, Settings]]:
     """Each file once, with its settings. From folders, only names that end in `suffix`."""
     finder = SettingsFinder()
+    given = {Path(os.path.abspath(path)): Path(path) for path in paths}
+    overlap = len(given) > 1 and any(not given.keys().isdisjoint(path.parents) for path in given)
     seen = set()
-    for given in map(Path, paths):
-        found = [given]
-        if os.path.isdir(given):
-            from llm_residue.read.walk import walk
-
-            found = [path for path in walk(given) if path.name.lower().endswith(suffix)]
-        for path in found:
+    for start in given.values():
+        for path in _files_at(start, suffix):
             absolute = os.path.abspath(path)
             chosen = settings or finder.for_folder(os.path.dirname(absolute))
             if absolute not in seen and not chosen.excludes(path):
-                seen.add(absolute)
+                if overlap:
+                    seen.add(absolute)
                 yield path, chosen
+
+
+def _files_at(start: Path, suffix: str) -> Iterable[Path]:
+    if not os.path.isdir(start) or not os.access(start, os.R_OK | os.X_OK):
+        return [start]
+    from llm_residue.read.walk import walk
+
+    # The walk also gives the folders that it could not list, and each must get its error.
+    return (p for p in walk(start) if p.name.lower().endswith(suffix) or os.path.isdir(p))

@@ -1,46 +1,141 @@
 """`llm-residue check`, which `nbresidue` also runs."""
 
 import argparse
+import os
+import sys
+from contextlib import redirect_stdout
+from functools import partial
 from importlib import import_module
-from typing import get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
-from llm_residue.api import Result, files_to_check
+from llm_residue.api import files_to_check, result_of
+from llm_residue.commands.progress import with_progress
 from llm_residue.decide import Mode, decide
 from llm_residue.engine import check_source
-from llm_residue.errors import FileError
-from llm_residue.read.source import read_source
+from llm_residue.errors import FileError, ResidueError
+from llm_residue.finding import Finding
+from llm_residue.read.formats import format_of
+from llm_residue.read.source import MAX_FILE_BYTES, Source, decode, encode, read_source
+from llm_residue.settings.load import load_settings
+from llm_residue.settings.schema import Settings
+from llm_residue.tally import Tally
 
-FORMATS = ("text", "json")
+if TYPE_CHECKING:
+    from llm_residue.commands.record import Recorder
+
+FORMATS = ("text", "json", "github", "gitlab", "sarif", "html")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH")
-    parser.add_argument("--fix", action="store_true", help="apply the safe fixes")
-    parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    parser.add_argument("--mode", choices=get_args(Mode), default="enforce")
-    parser.add_argument("--format", choices=FORMATS, default="text")
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files and folders (default: .), or - for stdin")
+    add("--fix", action="store_true", help="apply the safe fixes")
+    add("--diff", action="store_true", help="print the safe fixes as a patch, and change nothing")
+    add("--write-baseline", action="store_true", help="accept today's findings; new ones will fail")
+    add("--strict", action="store_true", help="fail on warnings too")
+    add("--mode", choices=get_args(Mode), default="enforce", help="what fails (default: enforce)")
+    add("--format", choices=FORMATS, default="text", help="of the report (default: text)")
+    add("--stdin-filename", metavar="PATH", help="treat standard input as this file")
+    add(
+        "--skip-unsupported", action="store_true", help="pass over files of kinds that are not read"
+    )
 
 
 def run(arguments: argparse.Namespace, suffix: str = "") -> int:
     """From folders, take only the files whose names end in `suffix`."""
-    findings, errors, files = [], [], 0
-    for path, settings in files_to_check(arguments.paths, suffix=suffix):
-        files += 1
-        try:
-            source = read_source(path)
-            found = check_source(source, settings)
-            if arguments.fix and any(finding.fixable for finding in found):
-                from functools import partial
-
-                from llm_residue.fix.apply import fix_source
-                from llm_residue.fix.save import save
-
-                fixed, found = fix_source(source, partial(check_source, settings=settings))
-                save(path, fixed.text, source.text)
-            findings += found
-        except FileError as error:
-            errors.append(error)
-    decision = decide(findings, arguments.mode, arguments.strict)
+    from_stdin = "-" in arguments.paths or arguments.stdin_filename is not None
+    _refuse_conflicts(arguments, from_stdin)
+    tally = Tally()
+    if from_stdin:
+        _check_stdin(Path(arguments.stdin_filename or f"stdin{suffix or '.md'}"), arguments, tally)
+    else:
+        _check_files(arguments.paths or ["."], suffix, arguments, tally)
+    result = result_of(tally)
+    decision = decide(result.findings, arguments.mode, arguments.strict)
     report = import_module(f"llm_residue.report.{arguments.format}")
-    report.write(Result(findings, errors, files), decision)
-    return 2 if errors else int(decision.failed)
+    stdout_is_taken = arguments.diff or (from_stdin and arguments.fix)
+    with redirect_stdout(sys.stderr if stdout_is_taken else sys.stdout):
+        (report.write_closing if arguments.diff else report.write)(result, decision)
+    return 2 if result.errors else int(decision.failed)
+
+
+def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
+    if arguments.diff and (arguments.fix or arguments.write_baseline or arguments.format != "text"):
+        raise ResidueError("--diff does not go with --fix, --write-baseline or --format.")
+    if from_stdin and (arguments.paths not in ([], ["-"]) or arguments.write_baseline):
+        raise ResidueError("standard input does not go with other paths or --write-baseline.")
+    if "" in arguments.paths:  # an unset shell variable must not mean the whole folder
+        raise ResidueError("a path is empty.")
+
+
+def _check_files(
+    paths: list[str], suffix: str, arguments: argparse.Namespace, tally: Tally
+) -> None:
+    if arguments.skip_unsupported:
+        paths = [p for p in paths if os.path.isdir(p) or format_of(os.path.basename(p))]
+    recorder: Recorder | None = None
+    if arguments.write_baseline:
+        from llm_residue.commands import record
+
+        recorder = record.Recorder(tally, paths)
+    for path, settings in with_progress(files_to_check(paths, suffix=suffix), not arguments.diff):
+        with tally.file():
+            source = read_source(path)
+            findings = check_source(source, settings)
+            try:
+                source, findings = _mend(source, findings, settings, arguments, tally, saves=True)
+            finally:  # a file that cannot be saved still has its findings
+                (recorder or tally).add(source, findings, settings)
+    if recorder:
+        recorder.write()
+
+
+def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> None:
+    """With `--fix` the text always comes back, since an editor replaces its buffer with it."""
+    if sys.stdin is None:
+        raise ResidueError("standard input is closed.")
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", path)
+    try:
+        settings = load_settings(path.parent)
+        if settings.excludes(path) or (arguments.skip_unsupported and not format_of(path.name)):
+            return
+        with tally.file():
+            source = Source(decode(data), path)
+            findings = check_source(source, settings)
+            source, findings = _mend(source, findings, settings, arguments, tally, saves=False)
+            tally.add(source, findings, settings)
+            data = encode(source.text)
+    finally:
+        if arguments.fix:
+            sys.stdout.buffer.write(data)
+
+
+def _mend(
+    source: Source,
+    findings: list[Finding],
+    settings: Settings,
+    arguments: argparse.Namespace,
+    tally: Tally,
+    saves: bool,
+) -> tuple[Source, list[Finding]]:
+    """Do what `--fix` or `--diff` asks. Gives the source and its findings as they now stand."""
+    fixable = sum(finding.fixable for finding in findings)
+    if not fixable or not (arguments.fix or arguments.diff):
+        return source, findings
+    from llm_residue.fix.apply import fix_source
+
+    fixed, remaining = fix_source(source, partial(check_source, settings=settings), findings)
+    if arguments.diff:
+        from llm_residue.report.diff import write_diff
+
+        write_diff(source.path, source.text, fixed.text)
+        return source, findings
+    if saves and fixed.text != source.text:
+        from llm_residue.fix.save import save
+
+        save(source.path, fixed.text, source.text)
+    tally.fixed += fixable
+    return fixed, remaining

@@ -10,9 +10,11 @@ from zlib import crc32
 from llm_residue.errors import SettingsError
 from llm_residue.finding import Finding
 from llm_residue.paths import display_path
+from llm_residue.read.formats import format_of
 
 VERSION = 1
-Key = tuple[str, str, str]  # path, rule, text
+COMMAND = "check"  # the writer's name for the commands; each build has its own
+Key = tuple[str, str, str, bool]  # path, rule, text, and whether it stands in a source comment
 
 
 class Entry(NamedTuple):
@@ -22,7 +24,13 @@ class Entry(NamedTuple):
     rule: str
     text: str
     line_hash: str  # tells copies of the same text apart, while their lines are unchanged
-    writer: str  # "check", "mkdocs" or "sphinx"
+    writer: str
+
+    @property
+    def key(self) -> Key:
+        # Of a source file, `check` sees only comments and a build only docstrings.
+        is_source = (format_of(self.path.rpartition("/")[2]) or "").startswith("code:")
+        return self.path, self.rule, self.text, is_source and self.writer == COMMAND
 
 
 class Baseline:
@@ -30,27 +38,31 @@ class Baseline:
         self.file = file
         self._text: str | None = None
         self.entries = self._read()
+        self._paths = {entry.path for entry in self.entries}
         by_writer: dict[str, dict[Key, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for entry in self.entries:
-            by_writer[entry.writer][entry[:3]][entry.line_hash] += 1
+            by_writer[entry.writer][entry.key][entry.line_hash] += 1
         # Two writers see the same page, so take the larger count and never the sum.
         self._accepted: dict[Key, Counter[str]] = defaultdict(Counter)
         for accepted in by_writer.values():
             for key, hashes in accepted.items():
                 self._accepted[key] = max(self._accepted[key], hashes, key=Counter.total)
 
-    def new_findings(self, findings: list[Finding]) -> list[Finding]:
+    def lists(self, path: Path) -> bool:
+        return display_path(path, self.file.parent) in self._paths
+
+    def new_findings(self, findings: list[Finding], writer: str = "") -> list[Finding]:
         """Give all of a file's findings in one call, so that its copies can be counted."""
         if not self.entries:
             return findings
-        entries = [self._entry(finding, "") for finding in findings]
-        left = {key: self._accepted[key].copy() for key in {entry[:3] for entry in entries}}
+        entries = [self._entry(finding, writer) for finding in findings]
+        left = {key: self._accepted[key].copy() for key in {entry.key for entry in entries}}
         moved = []
         for finding, entry in zip(findings, entries, strict=True):
-            if left[entry[:3]][entry.line_hash]:
-                left[entry[:3]][entry.line_hash] -= 1
+            if left[entry.key][entry.line_hash]:
+                left[entry.key][entry.line_hash] -= 1
             else:
-                moved.append((finding, entry[:3]))
+                moved.append((finding, entry.key))
         spare = {key: hashes.total() for key, hashes in left.items()}
         new = []
         for finding, key in moved:
@@ -65,15 +77,12 @@ class Baseline:
         """Replace this writer's entries for the files that it `covers`, and keep all others."""
         from llm_residue.fix.save import save
 
-        kept = [
-            entry
-            for entry in self.entries
-            if entry.writer != writer or not covers(self.file.parent / entry.path)
-        ]
+        covered = {path for path in self._paths if covers(self.file.parent / path)}
+        kept = [e for e in self.entries if e.writer != writer or e.path not in covered]
         entries = sorted([*kept, *(self._entry(finding, writer) for finding in findings)])
         rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)
         text = f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'
-        if text != self._text:
+        if text != (self._text or "").replace("\r\n", "\n"):
             save(self.file, text, self._text)
 
     def _entry(self, finding: Finding, writer: str) -> Entry:

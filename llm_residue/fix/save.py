@@ -13,9 +13,12 @@ from llm_residue.read.source import encode
 def save(path: Path, text: str, was: str | None) -> None:
     """`was` is the text that was read from the file, or None if there was no file."""
     target = Path(os.path.realpath(path))  # a symlink stays a symlink
+    read = None if was is None else encode(was)
     try:
         if was is not None and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
             raise FileError("is read-only, so it was left as it is.", path)
+        if was is None:
+            target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".llm-residue-") as folder:
             draft = Path(folder, "new")
             with draft.open("wb") as file:
@@ -24,8 +27,8 @@ def save(path: Path, text: str, was: str | None) -> None:
                 os.fsync(file.fileno())
             if was is not None:
                 _copy_owner_and_mode(target, draft)
-                if target.read_bytes() != encode(was):
-                    raise FileError("changed while it was checked, so it was left as it is.", path)
+            if (target.read_bytes() if target.exists() else None) != read:
+                raise FileError("changed while it was checked, so it was left as it is.", path)
             draft.replace(target)
     except OSError as error:
         raise FileError(f"cannot be written: {error.strerror}.", path) from error

@@ -1,15 +1,25 @@
-"""Plain lines, for people and for editors."""
+"""Plain lines, for people and for editors. A terminal gets the source lines too."""
 
 import sys
 
 from llm_residue.api import Result
 from llm_residue.decide import Decision
-from llm_residue.finding import printable
+from llm_residue.report.summary import closing, rule_counts, write_errors
 
 
 def write(result: Result, decision: Decision) -> None:
-    for finding in result.findings:
-        print(finding)
-    for error in result.errors:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-    print(f"{len(result.findings)} findings in {result.files} files.")
+    if result.findings and sys.stdout.isatty():
+        from llm_residue.report.terminal import write_findings
+
+        write_findings(result.findings)
+    else:
+        for finding in result.findings:
+            print(finding if finding.severity == "error" else f"{finding} [{finding.severity}]")
+    write_closing(result, decision)
+
+
+def write_closing(result: Result, decision: Decision) -> None:
+    write_errors(result)
+    if result.findings:
+        print("", *rule_counts(result.findings), sep="\n")
+    print(closing(result, decision))

@@ -1,0 +1,41 @@
+"""GitLab's Code Quality report."""
+
+import json
+
+from llm_residue.api import Result
+from llm_residue.decide import Decision
+from llm_residue.finding import printable
+from llm_residue.paths import display_path
+from llm_residue.report.fingerprints import fingerprint, fingerprinted
+from llm_residue.report.summary import cell_message, physical_line, write_errors
+
+_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
+
+
+def write(result: Result, decision: Decision) -> None:
+    issues = [
+        {
+            "check_name": finding.rule,
+            "description": cell_message(finding),
+            "severity": _SEVERITIES[finding.severity],
+            "fingerprint": name,
+            "location": _location(display_path(finding.path), physical_line(finding)),
+        }
+        for finding, name in fingerprinted(result.findings)
+    ]
+    issues += [
+        {
+            "check_name": "file-error",
+            "description": printable(str(error)),
+            "severity": "blocker",
+            "fingerprint": fingerprint(str(error)),
+            "location": _location(display_path(error.path) if error.path else "", 1),
+        }
+        for error in result.errors
+    ]
+    print(json.dumps(issues))
+    write_errors(result)
+
+
+def _location(path: str, line: int) -> dict[str, object]:
+    return {"path": path, "lines": {"begin": line}}

@@ -1,0 +1,83 @@
+"""SARIF 2.1.0, for code scanning services."""
+
+import json
+import os
+import re
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from llm_residue.api import Result
+from llm_residue.decide import Decision
+from llm_residue.errors import FileError
+from llm_residue.finding import Finding, printable
+from llm_residue.paths import display_path
+from llm_residue.report.fingerprints import fingerprinted
+from llm_residue.report.summary import cell_message, physical_line, write_errors
+from llm_residue.rules import RULES
+
+SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+
+
+def write(result: Result, decision: Decision) -> None:
+    rules = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "defaultConfiguration": {"level": rule.severity},
+        }
+        for rule in RULES.values()
+    ]
+    invocation = {
+        "executionSuccessful": not result.errors,
+        "toolExecutionNotifications": list(map(_notification, result.errors)),
+    }
+    run = {
+        "tool": {
+            "driver": {"name": "llm-residue", "version": version("llm-residue"), "rules": rules}
+        },
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(*pair) for pair in fingerprinted(result.findings)],
+    }
+    print(json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+    write_errors(result)
+
+
+def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
+    region: dict[str, object] = {"startLine": physical_line(finding)}
+    if not finding.cell and finding.line:
+        region |= {
+            "startColumn": finding.column,
+            "endLine": finding.end_line,
+            "endColumn": finding.end_column,
+        }
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": _message(cell_message(finding)),
+        "locations": [_location(finding.path, region=region)],
+        "partialFingerprints": {"llmResidue/v1": fingerprint},
+    }
+
+
+def _notification(error: FileError) -> dict[str, object]:
+    return {
+        "level": "error",
+        "message": _message(printable(str(error))),
+        "locations": [_location(error.path)] if error.path else [],
+    }
+
+
+def _location(path: Path, **more: object) -> dict[str, object]:
+    uri = quote(os.fsencode(display_path(path)))
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, **more}}
+
+
+def _message(text: str) -> dict[str, str]:
+    """Even in SARIF's plain text, `[a](b)` is a link and `{0}` is a placeholder."""
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
