@@ -14,7 +14,8 @@ _LINE_LEADERS = re.compile(
     r"^(?:[ \t]*(?:>|#+|//+!?|/\*+|--+|[-+*•](?= )|\d+[.)](?= )|\[[ x]\]))*", re.M
 )
 _MARKUP = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>|\*+/?|~~|(?<![^\W_])_+|_+(?![^\W_])")
-_SENTENCE_END = re.compile(r"[.!?][*_)]*\s|[。！？]")
+# A line that starts with a capital is a new sentence, even where the last had no full stop.
+_SENTENCE_END = re.compile(r"[.!?][*_)]*\s|[。！？]|\n(?=[^\w\n]*[A-Z][a-z])")
 _URL_HEAD = re.compile(r"(?:https?://|www\.)[^\s<>\"`]*\Z", re.IGNORECASE)
 
 
@@ -50,7 +51,10 @@ class Hit:
     @cached_property
     def sentence(self) -> int:
         """The offset at which the match's sentence starts."""
-        return self.start - len(_SENTENCE_END.split(self.raw_before)[-1])
+        first = self.start - len(self.raw_before)
+        ends = _SENTENCE_END.finditer(self.passage.text, first, self.start + 2)
+        starts = (end.end() for end in ends if end.end() <= self.start)
+        return max(starts, default=self.block.start)
 
     @cached_property
     def line_before(self) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from llm_residue.finding import Problem, quote
+from llm_residue.fix.guard import guarded
 from llm_residue.fix.plans import plan_edits
 from llm_residue.match.context import TESTS
 from llm_residue.match.fold import Folded
@@ -37,7 +38,8 @@ def find_problems(
             for hit in _within_block(candidate, passage, document):
                 if _fits_context(hit) and not _allowed(hit, settings):
                     hits.append(hit)
-    return [_problem(hit) for hit in _without_overlaps(hits)]
+    kept = _one_per_sentence(_without_overlaps(hits))
+    return guarded([_problem(hit) for hit in kept], document)
 
 
 def _document(passage: Passage, candidates: list[Candidate]) -> Document:
@@ -128,6 +130,17 @@ def _without_overlaps(hits: list[Hit]) -> list[Hit]:
         if not index or others[index - 1].end <= hit.start:
             others.insert(index, hit)
     return [hit for others in kept.values() for hit in others]
+
+
+def _one_per_sentence(hits: list[Hit]) -> Iterator[Hit]:
+    """A chat sentence is deleted whole, however many phrases it holds."""
+    sentences = set()
+    for hit in hits:
+        if hit.form.rule != "chat-phrase":
+            yield hit
+        elif hit.sentence not in sentences:
+            sentences.add(hit.sentence)
+            yield hit
 
 
 def _problem(hit: Hit) -> Problem:

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from llm_residue.match.hit import Hit
+from llm_residue.match.hit import REACH, Hit
 
 _CHANNEL = (
     r"\w@\w|(?<!\S)@\w|\]\((?:http|mailto)|https?://|\b(?:(?:open|file|create|raise|submit|in|via"
@@ -14,17 +14,20 @@ _CHANNEL = (
     r"|联系|留言|评论区|邮件|連絡|お問い合わせ|이슈|메일|문의"
 )
 _JOINING_IN = (
-    r"\b(?:to (?:help(?! you)|contribute|join|take (?:it |this )?over|collaborate|participate"
+    r"\b(?:(?<!happy )(?<!glad )(?<!here )(?<!me )to (?:help(?! you)|contribute|join"
+    r"|collaborate|take (?:it |this )?over|participate"
     r"|maintain|volunteer|sponsor|become|get involved|be (?:added|a|listed|credited|removed)"
-    r"|work (?:on|together)|use (?:it|this|my)|talk|chat|meet|hire)"
+    r"|work (?:on|together)|use (?:it|this|my)|talk|chat|meet|hire|receive)"
     r"|maintainers?|co-maintain\w*|(?:commit|write|push) access|your (?:pr|pull request|patch)"
     r"|bug reports?|(?:next|future|another) (?:post|article|release|video)"
-    r"|when i (?:have|get) time)\b"
+    r"|when i (?:have|get) time|your \w+ (?:listed|removed|added)|a (?:new )?feature|need access"
+    r"|commercial|consulting)\b|参与|贡献"
 )
 _CONTACT = (
     r"\]\(|\]\[|<a\s|`_|@|\b(?:us|we|our|me|team|authors?|maintainers?|community|support|issues?"
     r"|pull requests?|prs?|e-?mail|mail|discord|slack|forums?|chat|twitter|linkedin|github|irc"
-    r"|contribut\w+|collaborat\w+|contact|connect|channels?|discussions?|via|through|below)\b"
+    r"|contribut\w+|collaborat\w+|contact|connect|channels?|discussions?|via|through|below"
+    r"|feedback|suggestions)\b"
 )
 
 
@@ -36,7 +39,7 @@ def ordinary_wording(hit: Hit) -> bool:
 def invites_people(hit: Hit) -> bool:
     """The sentence names a channel, or asks readers to join in."""
     rest = re.split(r"[.!?]\s|[。！？]", hit.after, maxsplit=1)[0]
-    sentence = hit.passage.text[hit.sentence : hit.end] + rest
+    sentence = hit.passage.text[max(hit.sentence, hit.start - REACH) : hit.end] + rest
     return bool(re.search(f"(?i){_CHANNEL}|{_JOINING_IN}", " ".join(sentence.split())))
 
 

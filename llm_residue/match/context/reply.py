@@ -34,7 +34,9 @@ def opens_paragraph(hit: Hit) -> bool:
 
 def ends_sentence(hit: Hit) -> bool:
     """The sentence stops where the match does."""
-    return not re.match(r"[\s,]*\w", hit.after) or bool(re.match(r" *\n\s*[A-Z]", hit.after))
+    return not re.match(r"(?!, and )[\s,]*\w", hit.after) or bool(
+        re.match(r" *\n\s*[A-Z]", hit.after)
+    )
 
 
 def part_of_sentence(hit: Hit) -> bool:
@@ -45,8 +47,8 @@ def part_of_sentence(hit: Hit) -> bool:
 
 def opens_reply(hit: Hit) -> bool:
     """The block is first in the page, under its title, or set off by a thematic break."""
-    earlier = list(islice(_seen(hit.document.before(hit.block)), 2))
-    if [block.kind for block in earlier] in ([], ["heading"]) and (hit.passage.cell or 1) == 1:
+    earlier = list(islice(_seen(hit.document.before(hit.block)), _NEARBY))
+    if all(block.kind == "heading" for block in earlier) and (hit.passage.cell or 1) == 1:
         return True
     following = _next(hit)
     return any(_is_rule(hit, block) for block in earlier[:1]) or bool(
@@ -64,7 +66,9 @@ def above_title(hit: Hit) -> bool:
 
 
 def closes_reply(hit: Hit) -> bool:
-    """At most a list or a short line follows, up to the page's end or a thematic break."""
+    """At most a list or a short line follows, up to a thematic break or the page's end."""
+    if re.search(r"[?？!]\s*[\U0001f300-\U0001faff]\s*\Z", hit.after):  # a parting emoji
+        return True
     remarks = 0
     for block in islice(_seen(hit.document.after(hit.block)), _NEARBY):
         if _is_rule(hit, block) or _is_title(hit, block):
@@ -108,8 +112,10 @@ def form_label(hit: Hit) -> bool:
 def answered(hit: Hit) -> bool:
     """The match is a question that the page goes on to answer."""
     answer = hit.after.partition("?")[2].strip()
-    if not answer and (following := _next(hit)):
-        answer = hit.plain_text(following)
+    if re.search(r"\w", answer):  # a model goes on with another question, or with its offer
+        return not re.search(r"(?i)\?|\b(?:i|me|just)\b", answer)
+    following = _next(hit)
+    answer = hit.plain_text(following) if following else ""
     replies = r"yes|no|a:|see|then|check|read|visit|try|use|go|head|click|take|have a look|you can"
     return bool(re.match(rf"(?i)\W*(?:{replies})(?!\w)", answer))
 

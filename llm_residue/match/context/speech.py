@@ -51,6 +51,7 @@ _REPLY_COLUMN = (
 )
 _BUBBLE = r"""(?i)class(?:name)?=["'][^"']*\b(?:bot|assistant|bubble|chat|msg|message|response)"""
 _QUESTION = r"[?？][^\w{\[(]*(?:\{[^{}]*\}|\]\([^()]*\)|\[#?\]\([^()]*\))?\W*\Z"
+_ASKS = r"\W*(?:(?:Q\d*|Question|问|質問)\s*[:：.]|(?:Can|Could|Do|Does|Is|Are|May) [^.!]*\Z)"
 _ANSWER_LABEL = r"(?i)\A\W*(?:a\d*|ans|answer|r|答|回答|답)\s*[:：.)]\W*\Z"
 
 
@@ -73,7 +74,9 @@ def faq_answer(hit: Hit) -> bool:
     text = hit.before
     if not re.search(r"\w|[?？]", text):
         text = next(filter(str.strip, map(hit.plain_text, _earlier(hit))), "")
-    asked = re.match(r"\W*(?:Q\d*|Question|问|質問)\s*[:：.]", text) and "\n" not in text.strip()
+    if re.search(r"(?i)(?:like|want) me to\b", text[-300:]):  # the offer that ended the last reply
+        return False
+    asked = re.match(_ASKS, text) and "\n" not in text.strip()
     return bool(asked or re.search(_QUESTION, re.sub(r"\n[-=~^\"'+]{3,}\s*\Z", "", text)[-200:]))
 
 
@@ -89,8 +92,9 @@ def _in_earlier_turn(hit: Hit) -> bool:
         if _is_turn(block, text):
             return True
         if leads_in and text and not (block.quoted and hit.block.quoted):
-            set_off = hit.block.quoted or hit.block.listed or len(text) < 40
-            if set_off and re.search(_NAMES_REPLY, text[-200:]):
+            if hit.block.quoted and text.endswith((":", "：")):
+                return True
+            if (hit.block.listed or len(text) < 40) and re.search(_NAMES_REPLY, text[-200:]):
                 return True
             leads_in = block.listed and hit.block.listed
     return False
