@@ -1,0 +1,76 @@
+"""`llm-residue labels`."""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+
+from llm_residue.api import files_to_check
+from llm_residue.errors import FileError
+from llm_residue.finding import printable
+from llm_residue.labels.read import Labels, Section, labels_of
+from llm_residue.paths import display_path
+from llm_residue.read.source import read_source
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    files, read, code = [], 0, 0
+    for path, _ in files_to_check(arguments.paths):
+        try:
+            labels = labels_of(read_source(path))
+        except FileError as error:
+            print(f"error: {printable(str(FileError(error.message, path)))}", file=sys.stderr)
+            code = 2
+            continue
+        read += 1
+        files += [labels] if labels else []
+    if arguments.format == "json":
+        print(json.dumps({"files": list(map(_file_json, files))}))
+    else:
+        if files:
+            _print_tables(files)
+        print(f"Files with labels: {len(files)} of {read}.")
+    return code
+
+
+def _file_json(labels: Labels) -> dict[str, object]:
+    return {
+        "path": display_path(labels.path),
+        "whole_file": labels.whole_file,
+        "properties": labels.properties,
+        "sections": list(map(Section._asdict, labels.sections)),
+    }
+
+
+def _print_tables(files: list[Labels]) -> None:
+    rows = [("File", "Model", "Labelled lines", "Share of file")]
+    by_model: Counter[str] = Counter()
+    for labels in files:
+        by_model.update(labels.lines_by_model)
+        shares = labels.lines_by_model or {str(labels.properties.get("model", "")): 0}
+        for model, lines in shares.items():
+            rows.append((display_path(labels.path), model or "-", *_share(lines, labels.lines)))
+    _print_table(rows)
+    totals = [(m or "-", *_share(lines, by_model.total())) for m, lines in by_model.most_common()]
+    if totals:
+        _print_table([("Model", "Labelled lines", "Share of these"), *totals])
+
+
+def _share(lines: int, total: int) -> tuple[str, str]:
+    return f"{lines:,}", f"{lines / total:.0%}"
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    """The last two columns hold numbers."""
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        names = map(str.ljust, row[:-2], widths)
+        print(*names, *map(str.rjust, row[-2:], widths[-2:]), sep="  ")
+    print()

@@ -1,0 +1,1 @@
+"""AI-section labels: comments in which authors mark what a model wrote."""
