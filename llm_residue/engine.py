@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from llm_residue.errors import FileError
 from llm_residue.finding import Finding, Problem, Severity
+from llm_residue.labels.read import has_label_cue
 from llm_residue.match.fold import Folded
 from llm_residue.match.screen import matches, screen_for
 from llm_residue.read.source import Source
@@ -22,15 +23,34 @@ def check_source(
     source: Source, settings: Settings, verdict: "Verdict | None" = None
 ) -> list[Finding]:
     """The findings in order of position. The baseline is the caller's to apply."""
-    severities = settings.severities(source.path)
+    problems = all_problems(source, settings, settings.severities(source.path), verdict)
+    return to_findings(source, problems, settings)
+
+
+def all_problems(
+    source: Source, settings: Settings, rules: Collection[str], verdict: "Verdict | None" = None
+) -> list[Problem]:
+    """What these rules find, before labels and suppressions have their say."""
     try:
-        problems = form_problems(source, settings, severities, verdict)
-        problems += _module_problems(source, settings, severities)
-        if problems or "llm-residue:" in source.text:
-            problems = _unsuppressed(source, problems)
+        problems = form_problems(source, settings, rules, verdict)
+        return problems + module_problems(source, settings, rules)
     except FileError as error:  # readers do not know the path
         raise FileError(error.message, source.path) from error
-    return locate(source, problems, severities)
+
+
+def to_findings(source: Source, problems: list[Problem], settings: Settings) -> list[Finding]:
+    """Give all of a file's problems in one call, so that unused suppressions are known."""
+    problems = not_allowed(problems, settings)
+    try:
+        if problems and has_label_cue(source.text):
+            from llm_residue.labels.attribute import attributed
+
+            problems = attributed(source, problems)
+        if problems or "llm-residue:" in source.text:
+            problems = _unsuppressed(source, problems, settings)
+    except FileError as error:
+        raise FileError(error.message, source.path) from error
+    return locate(source, problems, settings.severities(source.path)) if problems else []
 
 
 def form_problems(
@@ -50,7 +70,7 @@ def form_problems(
             from llm_residue.match.matcher import find_problems
 
             problems += find_problems(passage, candidates, settings, verdict)
-    return _not_allowed(problems, settings)
+    return not_allowed(problems, settings)
 
 
 def locate(
@@ -61,7 +81,7 @@ def locate(
     return [_finding(source, problem, severities[problem.rule]) for problem in wanted]
 
 
-def _module_problems(source: Source, settings: Settings, rules: Collection[str]) -> list[Problem]:
+def module_problems(source: Source, settings: Settings, rules: Collection[str]) -> list[Problem]:
     problems: list[Problem] = []
     for rule in RULES.values():
         if not rule.module or rule.name not in rules:
@@ -70,10 +90,10 @@ def _module_problems(source: Source, settings: Settings, rules: Collection[str])
             continue
         if not rule.cues or any(cue in source.text for cue in rule.cues):
             problems += import_module(rule.module).check(source, settings)
-    return _not_allowed(problems, settings)
+    return not_allowed(problems, settings)
 
 
-def _not_allowed(problems: list[Problem], settings: Settings) -> list[Problem]:
+def not_allowed(problems: list[Problem], settings: Settings) -> list[Problem]:
     if not settings.allow or not problems:
         return problems
     allowed = set(map(_spelling, settings.allow))
@@ -84,12 +104,12 @@ def _spelling(text: str) -> str:
     return " ".join(Folded(text).text.split())
 
 
-def _unsuppressed(source: Source, problems: list[Problem]) -> list[Problem]:
+def _unsuppressed(source: Source, problems: list[Problem], settings: Settings) -> list[Problem]:
     from llm_residue.filter.suppress import is_generated, suppress
 
     if is_generated(source):
         return []
-    kept, unused = suppress(source, problems)
+    kept, unused = suppress(source, problems, settings)
     return kept + unused
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from llm_residue.build.origin import Origin
-from llm_residue.engine import _module_problems, _not_allowed, _unsuppressed, form_problems, locate
+from llm_residue.engine import all_problems, to_findings
 from llm_residue.finding import Finding, Problem
 from llm_residue.read.source import Source
 from llm_residue.rules import RULES
@@ -17,21 +17,6 @@ if TYPE_CHECKING:
     from llm_residue.match.matcher import Verdict
 
 UNUSED = "unused-suppression"
-
-
-def all_problems(
-    source: Source, settings: Settings, rules: set[str], verdict: "Verdict | None"
-) -> list[Problem]:
-    return form_problems(source, settings, rules, verdict) + _module_problems(
-        source, settings, rules
-    )
-
-
-def to_findings(source: Source, problems: list[Problem], settings: Settings) -> list[Finding]:
-    problems = _not_allowed(problems, settings)
-    if problems or "llm-residue:" in source.text:
-        problems = _unsuppressed(source, problems)
-    return locate(source, problems, settings.severities(source.path))
 
 
 class PageCheck:

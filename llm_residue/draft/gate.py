@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from llm_residue.decide import Mode, decide
-from llm_residue.engine import _module_problems, _not_allowed, form_problems, locate
+from llm_residue.engine import form_problems, locate, module_problems, not_allowed
 from llm_residue.errors import FileError, ResidueError
 from llm_residue.finding import Finding, Problem
 from llm_residue.read.source import Source
@@ -65,7 +65,7 @@ def judge(
         if problems is None or rule not in severities:
             results.append(RuleResult(rule, False, None, False, []))
             continue
-        findings = locate(draft, _not_allowed(problems, settings), severities)
+        findings = locate(draft, not_allowed(problems, settings), severities)
         enough = settings.unknown_names_to_block if rule == "unknown-name" else 1
         decision = decide(findings if len(findings) >= enough else [], mode, strict)
         publish = publish and not decision.failed
@@ -90,7 +90,7 @@ def _outcomes(
     outcomes["banned-phrase"] = banned.check(draft, settings, DRAFT_FORMS)
     as_on_pages = [rule for rule in DRAFT_RULES if rule not in outcomes]
     problems = form_problems(draft, settings, as_on_pages)
-    problems += _module_problems(draft, settings, as_on_pages)
+    problems += module_problems(draft, settings, as_on_pages)
     for rule in as_on_pages:
         needs = RULES[rule].needs
         is_set = not needs or getattr(settings, needs)
