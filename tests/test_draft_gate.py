@@ -117,6 +117,11 @@ def test_uncited(text, sources, expected):
     assert state("uncited", text, sources) == expected
 
 
+def test_uncited_says_what_is_lacking():
+    assert "links to none of its sources" in result("uncited", LONG).findings[0].message
+    assert "has no sources" in result("uncited", LONG, []).findings[0].message
+
+
 def test_short_draft_words():
     assert state("uncited", "One two three.", short_draft_words=2) == BLOCKED
     assert state("uncited", "One two three.", short_draft_words=3) == PASSED

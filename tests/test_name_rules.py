@@ -125,7 +125,8 @@ def test_retired_host_is_found_in_a_link():
 
 def test_retired_name_in_cells_and_comments_but_not_in_a_source_files_code():
     assert texts(notebook("old_run()"), "a.ipynb", retired_names=RETIRED) == ["old_run"]
-    assert texts("old_run = run  # for old_run\n", "a.py", retired_names=RETIRED) == ["old_run"]
+    code = "old_run = run\n# Call old_run.\n"
+    assert [f.line for f in check_text(code, "a.py", Settings(retired_names=RETIRED))] == [2]
 
 
 @pytest.mark.parametrize(

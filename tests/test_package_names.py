@@ -33,6 +33,10 @@ class Mixed(Foreign): ...
 class Proxy:
     def __getattr__(self, name): ...
 class Child(Proxy): ...
+class Hooked:
+    def __init_subclass__(cls): register(cls)
+    def __setstate__(self, state): setattr(self, *state)
+class Registered(Hooked): ...
 @decorate
 class Decorated: ...
 
@@ -81,6 +85,8 @@ def found(project):
         ("jobs.hidden", "jobs.tools.hidden"),
         ("jobs.core.Failure.xyzzy", None),
         ("jobs.core.push", None),
+        ("jobs.core.Job.last", None),
+        ("jobs.core.Hooked.xyzzy", None),
     ],
 )
 def test_unknown_name_and_its_suggestion(found, name, nearest):
@@ -101,6 +107,7 @@ def test_real_names(found):
         *("core.Mixed.any", "core.Proxy.any", "core.Child.any", "core.Decorated.any"),
         *("core.Foreign.any", "core.default.any", "run_job.any", "app.any", "core.HIGH"),
         *("Queue.last", "Queue.slotted", "Queue.patched", "__version__", "audit"),
+        "core.Registered.any",
     ],
 )
 def test_what_cannot_be_known_statically(found, name):
@@ -149,6 +156,7 @@ CELL = json.dumps({"cells": [{"cell_type": "code", "source": "%time x\nfrom jobs
         ("a.rst", ".. code-block:: python\n\n   from jobs import Pool\n", ("Pool", 3, 21)),
         ("a.rst", "See :class:`~jobs.Pool` and :file:`jobs.x`.", ("jobs.Pool", 1, 14)),
         ("a.html", "<p><code>jobs.Pool</code></p>", ("jobs.Pool", 1, 10)),
+        ("a.html", "<pre><b>from</b> jobs import Pool</pre>", ("Pool", 1, 30)),
         ("a.ipynb", CELL, ("Pool", 2, 18)),
     ],
 )
@@ -158,11 +166,13 @@ def test_imports_and_formats(found, path, text, expected):
 
 def test_reference_to_what_another_page_declares(found):
     files = {"api.rst": ".. currentmodule:: jobs\n\n.. class:: Plugin\n"}
+    files["more.rst"] = ".. module:: jobs.core\n\n.. class:: Other\n"
     text = ":class:`jobs.Plugin`, :class:`jobs.Other`, ``jobs.Plugin``"
     assert [f.column for f in found(text, "a.rst", **files)] == [31, 46]
 
 
 def test_installed_package(project):
+    project({"mdurl/notes.md": "A folder of the same name is not the package."})
     project({".llm-residue.toml": 'packages = ["mdurl"]', "a.md": "`mdurl.parse`, `mdurl.prase`"})
     assert [finding.text for finding in check_paths(["a.md"]).findings] == ["mdurl.prase"]
 

@@ -26,7 +26,7 @@ _COMMAND_OR_MESSAGE = re.compile(r"\s*(?:\$ )?(?P<first>[\w./-]+):? +[\w./@\"'-]
 _SPELLED_AS_CODE = re.compile(r"[a-z0-9][A-Z]|[^\W_]_+[^\W_]")
 # JavaScript's two kinds, then Rust's, C#'s and Java's static ones.
 _OTHER_IMPORT = re.compile(
-    r"\b(?:import|export)\s+(?:type\s+)?(?P<names>(?:[\w$]+\s*,?\s*)?(?:\{[^{}]*+\})?)\s*"
+    r"\b(?:import|export)\s++(?:type\s++)?(?P<names>(?:[\w$]++[\s,]*+)?(?:\{[^{}]*+\})?)\s*+"
     r"""from\s*["'](?P<module>[^"'\n]*)"""
     r"|\b(?:const|let|var)\s*(?P<required>\{[^{}]*+\})\s*=\s*"
     r"""require\(["'](?P<required_module>[^"'\n]*)"""

@@ -89,7 +89,7 @@ def _star_imports(module: griffe.Module) -> Iterator[str]:
 
 
 def _class_may_have(cls: griffe.Class, name: str, seen: set[str]) -> bool:
-    if _CLASS_MAGIC.search(cls.source) or name in _class_names(cls) or hasattr(type, name):
+    if _makes_members(cls, is_base=bool(seen)) or name in _class_names(cls) or hasattr(type, name):
         return True
     seen.add(cls.path)
     makers = [decorator.value for decorator in cls.decorators] + list(cls.keywords.values())
@@ -106,6 +106,15 @@ def _class_may_have(cls: griffe.Class, name: str, seen: set[str]) -> bool:
         elif path.rpartition(".")[2] not in _PLAIN:
             return True
     return False
+
+
+def _makes_members(cls: griffe.Class, is_base: bool) -> bool:
+    """Unpickling only restores members, and the hook for subclasses leaves its own class be."""
+    source = "\n".join(cls.lines)
+    for name in ("__setstate__",) if is_base else ("__setstate__", "__init_subclass__"):
+        if isinstance(method := cls.members.get(name), griffe.Function):
+            source = source.replace("\n".join(method.lines), "")
+    return bool(_CLASS_MAGIC.search(source))
 
 
 def _class_names(cls: griffe.Class) -> set[str]:

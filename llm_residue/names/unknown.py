@@ -78,7 +78,9 @@ def _in_spans(passage: Passage, package: str) -> Iterator[list[Word]]:
         rf"(?<![\w./\\-]){re.escape(package)}(?:(?:\.\w+)++(?![-/@*:{{]|<\w|\.[*{{<])|(?= import ))"
     )
     for mention in re.finditer(dotted, passage.text):
-        code = span_at(passage.document, mention.start())
+        span = passage.document.span_at(mention.start())
+        # A span is read once for each name in it, so a huge one would take quadratic time.
+        code = span.end - span.start <= REACH and span_at(passage.document, mention.start())
         if not code or _is_about_the_past(passage, mention.start()):
             continue
         if imports := list(python_imports(code)):
@@ -92,7 +94,7 @@ def _is_name(mention: re.Match[str], code: Code) -> bool:
     if FILE_OR_HOST_ENDING.fullmatch(mention[0].rpartition(".")[2]):
         return False
     before = code.text[: mention.start() - code.start]
-    return bool(_BEFORE_NAME.search(before[-REACH:])) and not re.search("[\"']", before)
+    return bool(_BEFORE_NAME.search(before)) and not re.search("[\"']", before)
 
 
 def _is_about_the_past(passage: Passage, offset: int) -> bool:
