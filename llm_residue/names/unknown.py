@@ -106,7 +106,7 @@ def _is_about_the_past(passage: Passage, offset: int) -> bool:
 
 
 def _in_blocks(passage: Passage, package: str) -> Iterator[list[Word]]:
-    if not re.search(rf"(?:from|import|,)\s+{re.escape(package)}\b", passage.text):
+    if not re.search(rf"(?:from|import|[,>])\s*{re.escape(package)}\b", passage.text):
         return
     for block in code_blocks(passage):
         if _PYTHON.fullmatch(block.language) and not _FAILS_ON_PURPOSE.search(block.text):
