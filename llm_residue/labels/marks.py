@@ -21,9 +21,7 @@ _MARK = re.compile(
     r"|^[ \t]*(?P<fence>```|~~~)[^\n]*\n(?s:.*?)^[ \t]*(?P=fence)",
     re.MULTILINE,
 )
-_SENTENCE_RUNS_ON = re.compile(
-    r"(?:\b(?:an?|and|at|between|by|from|of|or|the|to|until|with)|AI SECTION ?[/,])\s*\Z"
-)
+_FIRST_OF_BOTH = re.compile(r"AI SECTION\b.*(?:\b(?:and|at|by|or|to|until|with)|[/,])\s*\Z")
 _SENTENCE_UNFINISHED = re.compile(r"\w \S*[\w,]\s*\Z")
 _REST_OF_SENTENCE = re.compile(r"[.,;)]| [a-z]+\b(?![\w.-]*[ \t]*[=:])")
 _OTHER_MARKER = re.compile(r"[^\n=]*AI SECTION")
@@ -93,7 +91,7 @@ class _Run:
             return True
         line_before = self.starts[max(self._index(marker.start()) - 1, 0)]
         before = self.text[max(line_before, last_label_end) : marker.start()]
-        if _SENTENCE_RUNS_ON.search(before):
+        if _FIRST_OF_BOTH.search(before):
             return True
         return bool(
             _SENTENCE_UNFINISHED.search(before) and _REST_OF_SENTENCE.match(self.text, marker.end())

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from llm_residue.engine import check_source
-from llm_residue.filter.baseline import Baseline
 from llm_residue.finding import Finding
 from llm_residue.read.source import Passage, Source
 from llm_residue.settings.schema import Settings
+from llm_residue.tally import Tally
 
 
 def new_findings(source: Source, settings: Settings) -> list[Finding]:
-    findings = check_source(source, settings)
-    return findings and Baseline(settings.baseline).new_findings(findings)
+    tally = Tally()
+    tally.add(source, check_source(source, settings), settings)
+    return tally.findings
 
 
 def origins(

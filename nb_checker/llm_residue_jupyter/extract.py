@@ -15,7 +15,7 @@ from llm_residue_jupyter.cells import origins
 
 _NAME = re.compile(r"(?P<stem>.*)\w{8}_nbqa_ipynb\.(?:md|py)")
 _SEPARATOR = re.compile(r"^(# %%NBQA-(?:MD|CELL)-SEP[0-9a-f]+\r?\n)", re.MULTILINE)
-_STAND_IN_FOR_MAGIC = re.compile(r"0x[0-9A-F]{4,}")
+_STAND_IN_FOR_MAGIC = re.compile(r"0x[0-9A-F]+")
 
 
 def is_extract(path: str) -> bool:

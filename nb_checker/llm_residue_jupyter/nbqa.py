@@ -5,14 +5,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
-from llm_residue.api import Result, files_to_check
+from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.cli import run_command
 from llm_residue.decide import Mode, decide
 from llm_residue.engine import check_source
-from llm_residue.errors import FileError
 from llm_residue.finding import Finding
 from llm_residue.fix.apply import fix_source
+from llm_residue.read.source import Source
 from llm_residue.settings.schema import Settings
+from llm_residue.tally import Tally
 from llm_residue_jupyter.cells import new_findings
 from llm_residue_jupyter.extract import Extract, notebook_of
 
@@ -32,25 +33,26 @@ def main() -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     extracts = {notebook_of(file): file for file in arguments.extracts}
-    findings, errors, files = [], [], 0
+    tally = Tally()
     for notebook, settings in files_to_check(extracts):
-        files += 1
-        try:
-            findings += _check(Extract(extracts[notebook]), settings, arguments.fix)
-        except FileError as error:
-            errors.append(error)
-    decision = decide(findings, arguments.mode, arguments.strict)
-    report = import_module(f"llm_residue.report.{arguments.format}")
-    report.write(Result(findings, errors, files), decision)
-    return 2 if errors else int(decision.failed)
+        with tally.file():
+            extract = Extract(extracts[notebook])
+            source = (arguments.fix and _fixed(extract, settings, tally)) or extract.as_saved()
+            tally.findings += extract.renumbered(extract.own(new_findings(source, settings)))
+    decision = decide(tally.findings, arguments.mode, arguments.strict)
+    import_module(f"llm_residue.report.{arguments.format}").write(result_of(tally), decision)
+    return 2 if tally.errors else int(decision.failed)
 
 
-def _check(extract: Extract, settings: Settings, fix: bool) -> list[Finding]:
-    source = extract.as_saved()
-    if fix:
-        before = extract.as_extracted()
-        after = fix_source(before, lambda draft: extract.own(check_source(draft, settings)))[0]
-        if after.text != before.text:
-            extract.write(after)
-            source = after
-    return extract.renumbered(extract.own(new_findings(source, settings)))
+def _fixed(extract: Extract, settings: Settings, tally: Tally) -> Source | None:
+    def check(source: Source) -> list[Finding]:
+        return extract.own(check_source(source, settings))
+
+    before = extract.as_extracted()
+    findings = check(before)
+    after = fix_source(before, check, findings)[0]
+    if after.text == before.text:
+        return None
+    extract.write(after)
+    tally.fixed += sum(finding.fixable for finding in findings)
+    return after

@@ -3,9 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-
-from llm_residue import check_paths
-from llm_residue.filter.baseline import Baseline
+from llm_residue_jupyter.command import main
 
 
 @pytest.fixture
@@ -77,9 +75,8 @@ def test_settings_and_baseline_apply_to_the_real_notebook(project, notebook, nbq
         'exclude = ["d/out.ipynb"]\nper_file_ignores = {"d/quiet.ipynb" = ["citation-token"]}'
     )
     names = ("d/out.ipynb", "d/quiet.ipynb", "d/known.ipynb")
-    folder = project({".llm-residue.toml": settings} | dict.fromkeys(names, notebook(old)))
-    baseline = Baseline(folder / ".llm-residue-baseline.json")
-    baseline.write(check_paths(["d"]).findings, "check", lambda path: True)
+    project({".llm-residue.toml": settings} | dict.fromkeys(names, notebook(old)))
+    assert main(["--write-baseline"]) == 0
     project({"d/known.ipynb": notebook(("markdown", "New. [cite: 2]"), old)})
     assert nbqa("d", "--nbqa-md") == (1, ["d/known.ipynb:cell_1:1:6"])
 

@@ -151,6 +151,11 @@ def test_a_mention_is_no_label(name, text):
     assert check_text(text, name) == []
 
 
+def test_an_ordinary_comment_before_a_marker_does_not_hide_it():
+    text = "# A helper to\n# BEGIN AI SECTION model=m\n# What it refers to\n# END AI SECTION"
+    assert read_labels(text, "a.py").sections == [Section(None, 2, None, 4, {"model": "m"})]
+
+
 def test_the_command(project, capsys):
     section = "# BEGIN AI SECTION model=b\nx = 1\n# END AI SECTION\n"
     project(
