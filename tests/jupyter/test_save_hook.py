@@ -8,18 +8,20 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 SET_UPS = [
-    "--ServerApp.jpserver_extensions=llm_residue_jupyter=True",
-    "--FileContentsManager.post_save_hook=llm_residue_jupyter.save_hook.post_save",
+    'c.ServerApp.jpserver_extensions.update({"llm_residue_jupyter": True})',
+    'c.FileContentsManager.post_save_hook = "llm_residue_jupyter.save_hook.post_save"',
 ]
 
 
-@pytest.fixture(params=SET_UPS)
+@pytest.fixture(params=SET_UPS, ids=["extension", "hook"])
 def save(request, tmp_path, jupyter_env):
     """Save through a real server, and give what it logged meanwhile."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "jupyter_server", "--ip=127.0.0.1", f"--port={port}"]
     command += ["--ServerApp.port_retries=0", "--IdentityProvider.token=test", "--allow-root"]
+    (tmp_path / "jupyter_server_config.py").write_text(request.param)
+    command.append(f"--config={tmp_path / 'jupyter_server_config.py'}")
     log = tmp_path / "server.log"
 
     def put(name, model):
@@ -34,9 +36,7 @@ def save(request, tmp_path, jupyter_env):
 
     with (
         log.open("w") as output,
-        subprocess.Popen(
-            [*command, request.param], cwd=tmp_path, env=jupyter_env, stderr=output
-        ) as server,
+        subprocess.Popen(command, cwd=tmp_path, env=jupyter_env, stderr=output) as server,
     ):
         try:
             deadline = time.monotonic() + 120
