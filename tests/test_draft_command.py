@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -153,3 +155,11 @@ def test_bad_settings(draft, project, setting, cause):
 def test_own_hosts_may_be_written_as_addresses(draft, project):
     project({".llm-residue.toml": 'own_hosts = ["https://Example.org/"]', "sources.json": "[]"})
     assert "bad.txt:2:5: unknown-link" in draft(*ALL)[1]
+
+
+def test_worked_example_in_the_guide(draft, project):
+    guide = (Path(__file__).parents[1] / "docs/drafts.md").read_text(encoding="utf-8")
+    *files, session = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)[:4]
+    project(dict(zip(["sources.json", "good.md", "bad.md"], files, strict=True)))
+    command, _, output = session.partition("\n")
+    assert draft(*command.split()[3:]) == (0, output, "")

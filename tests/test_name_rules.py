@@ -1,6 +1,8 @@
 """The rules about names and phrases that run on pages as well as on drafts."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -33,7 +35,7 @@ def test_silent_until_set(project, check_json):
     assert code == 1
     assert [(f["rule"], f["line"], f["column"]) for f in report["findings"]] == [
         ("banned-phrase", 1, 1),
-        ("hedged-name", 1, 13),
+        ("hedged-name", 1, 14),
         ("retired-name", 1, 14),
         ("version-mix", 4, 8),
     ]
@@ -58,21 +60,21 @@ def test_banned_phrase(phrase, text, found):
 
 
 @pytest.mark.parametrize(
-    "guess",
+    ("guess", "name"),
     [
-        "`useThing` or the equivalent",
-        "`run()` (or similar",
-        "`--fast` flag, or\nsomething like that",
-        "`run` or whatever it’s called",
-        "[`run`](run.md) or similar",
-        "useThing or the equivalent",
-        "`run` (the exact name may vary",
-        "probably called `useThing`",
-        "named something like run_job",
+        ("`useThing` or the equivalent", "useThing"),
+        ("`run()` (or similar", "run()"),
+        ("`--fast` flag, or\nsomething like that", "--fast"),
+        ("`run` or whatever it’s called", "run"),
+        ("[`run`](run.md) or similar", "run"),
+        ("useThing or the equivalent", "useThing"),
+        ("`run` (the exact name may vary", "run"),
+        ("probably called `useThing`", "useThing"),
+        ("named something like run_job", "run_job"),
     ],
 )
-def test_hedged_name(guess):
-    assert texts(f"Try {guess} hook.", **HEDGES_ON) == [guess.removeprefix("[")]
+def test_hedged_name(guess, name):
+    assert texts(f"Try {guess} hook.", **HEDGES_ON) == [name]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_no_guess(text):
 
 
 def test_hedged_name_in_rst():
-    assert texts("Use ``run`` or similar.", "a.rst", **HEDGES_ON) == ["``run`` or similar"]
+    assert texts("Use ``run`` or similar.", "a.rst", **HEDGES_ON) == ["run"]
 
 
 @pytest.mark.parametrize(
@@ -162,3 +164,30 @@ def test_pages_can_suppress_and_allow():
     suppressed = "old_run <!-- llm-residue: ignore[retired-name] -->"
     assert texts(suppressed, retired_names=RETIRED) == []
     assert texts("old_run", retired_names=RETIRED, allow=("old_run",)) == []
+
+
+@pytest.mark.parametrize(
+    "build", ["mkdocs build --strict", "sphinx -q -W sphinx out"], ids=["mkdocs", "sphinx"]
+)
+def test_builds_report_each_once(project, build):
+    prose = "Simply call ``jobs.start`` or similar, not ``old_run``.\n\n"
+    project(
+        {
+            ".llm-residue.toml": """
+                packages = ["jobs"]
+                banned_phrases = ["simply"]
+                retired_names = { old_run = "run" }
+                versions = { 1 = ["Client"], 2 = ["Session"] }
+                severity = { hedged-name = "error" }
+            """,
+            "jobs.py": "def run(): ...",
+            "mkdocs.yml": "site_name: Jobs\nplugins: [llm-residue]",
+            "docs/index.md": f"{prose}    Client(Session)\n",
+            "sphinx/conf.py": "extensions = ['llm_residue_sphinx']",
+            "sphinx/index.rst": f"{prose}::\n\n    Client(Session)\n",
+        }
+    )
+    done = subprocess.run([sys.executable, "-m", *build.split()], capture_output=True, text=True)
+    rules = ["banned-phrase", "hedged-name", "unknown-name", "retired-name", "version-mix"]
+    assert done.returncode == 1
+    assert [done.stderr.count(f" {rule} ") for rule in rules] == [1] * 5

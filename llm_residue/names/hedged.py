@@ -66,7 +66,7 @@ def _hedged_after(source: Source, settings: Settings) -> Iterator[Problem]:
         if alternative and span_at(passage.document, alternative.end()):
             continue
         if name := _name(passage, gap.start() - 1, _BARE_BEFORE.search(text, first, gap.start())):
-            yield _problem(passage, name[0], hedge.end)
+            yield _problem(hedge, *name)
 
 
 def _hedged_before(source: Source, settings: Settings) -> Iterator[Problem]:
@@ -77,16 +77,19 @@ def _hedged_before(source: Source, settings: Settings) -> Iterator[Problem]:
         if not gap or gap.end() == last:
             continue
         if name := _name(passage, gap.end(), _BARE_AFTER.match(text, gap.end(), last)):
-            yield _problem(passage, hedge.start, name[1])
+            yield _problem(hedge, *name)
 
 
 def _name(passage: Passage, offset: int, bare: re.Match[str] | None) -> tuple[int, int] | None:
     """A code span that holds one name, not a command; or a word that only code spells so."""
     if code := span_at(passage.document, offset):
-        return passage.document.span_at(offset)[:2] if _NAME.fullmatch(code.text) else None
+        return (code.start, code.end) if _NAME.fullmatch(code.text) else None
     return bare.span() if bare else None
 
 
-def _problem(passage: Passage, start: int, end: int) -> Problem:
-    message = f"{quote(passage.text[start:end])} offers a name as a guess. {RULES[RULE].advice}"
-    return Problem(passage, start, end, RULE, message)
+def _problem(hedge: Problem, start: int, end: int) -> Problem:
+    """Only the name is reported, as its markup differs between a source and the built page."""
+    text = hedge.passage.text
+    name, words = quote(text[start:end]), quote(text[hedge.start : hedge.end])
+    message = f"{name} is offered as a guess, with {words}. {RULES[RULE].advice}"
+    return hedge._replace(start=start, end=end, message=message)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @lru_cache
 def locate(package: Package) -> tuple[Path, ...]:
-    """The folders that hold the package: the project's own copy, or else the installed one."""
+    """The folders that hold the package: the project's own copy, then the installed one."""
     if not find_spec("griffe"):
         message = 'packages: this needs griffe. Run: pip install "llm-residue[griffe]"'
         raise SettingsError(message, package.named_in)
@@ -28,11 +28,10 @@ def locate(package: Package) -> tuple[Path, ...]:
     if not specs:
         message = f'packages: "{package.name}" is not installed, nor beside this file or in src/.'
         raise SettingsError(message, package.named_in)
-    # Any folder of that name passes for a namespace package, so real source comes first.
-    spec = next((spec for spec in specs if spec.origin), specs[0])
-    return tuple(
-        Path(path).parent for path in spec.submodule_search_locations or [spec.origin or ""]
+    paths = (
+        path for spec in specs for path in spec.submodule_search_locations or [spec.origin or ""]
     )
+    return tuple(Path(path).parent for path in paths if path)
 
 
 @lru_cache(maxsize=16)
