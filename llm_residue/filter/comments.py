@@ -14,7 +14,7 @@ _DIRECTIVE = re.compile(
 )
 # A directive starts its comment, or a line of it. Anywhere else it is a mention.
 _PAGE_OPENER = re.compile(r"""(?:^|<!--+|\{/\*+|\.\.\s|#|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z""")
-_CODE_OPENER = re.compile(r"(?:^|#[!':=]?|//!?|\*|--(?:\[\[)?|[%;])\s*\Z")
+_CODE_OPENER = re.compile(r"(?:^|#[!':=]?|//!?|\*|(?<!<!)--(?:\[\[)?|[%;])\s*\Z")
 _MYST_OPENER = re.compile(r"\s*%\s*")
 _GENERATED = re.compile(r"(?<![\w`])@generated(?![\w-])")
 _WORD = re.compile(r"\w")

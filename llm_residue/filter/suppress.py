@@ -39,12 +39,12 @@ class Suppression(NamedTuple):
 
 
 def suppress(
-    source: Source, problems: list[Problem], settings: Settings | None = None
+    source: Source, problems: list[Problem], settings: Settings
 ) -> tuple[list[Problem], list[Problem]]:
     """The problems that no suppression hides, and a problem for each useless suppression."""
     suppressions = list(_suppressions(source))
     kept, idle = _hide(problems, suppressions)
-    unjudged = _unjudged_rules(source, settings or Settings()) if idle else set()
+    unjudged = _unjudged_rules(source, settings) if idle else set()
     unused: dict[Directive, Problem] = {}
     for suppression in idle:
         if suppression.fault or suppression.rule not in unjudged:

@@ -22,7 +22,7 @@ def fix_source(
     """
     findings = check(source) if findings is None else findings
     for _ in range(MAX_PASSES + 1):
-        text = _apply(source, findings)
+        text = apply_edits(source, findings)
         if text == source.text:
             return source, findings
         source = Source(text, source.path, source.format)
@@ -31,7 +31,7 @@ def fix_source(
     raise FileError(message, source.path)
 
 
-def _apply(source: Source, findings: list[Finding]) -> str:
+def apply_edits(source: Source, findings: list[Finding]) -> str:
     by_cell: dict[int | None, list[Edit]] = defaultdict(list)
     for finding in findings:
         edits = by_cell[finding.cell]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from llm_residue.finding import Edit, Problem
 from llm_residue.fix.shapes import comment_marks, forms_markup, is_underline, line_shape
 from llm_residue.fix.tidy import MARKDOWN, is_blank, spliced, within_lines
+from llm_residue.match.hit import REACH
 from llm_residue.read.document import Block, Document
 from llm_residue.read.source import Passage
 
@@ -18,6 +19,7 @@ _OPENS = re.compile(r"(?:^|[\s(\[\"'])[*_`]+\Z")
 _CLOSES = re.compile(r"[*_`]+(?![\w*`\[(\"'])")
 _MARKDOWN_FRAGILE_END = re.compile(r"(?:[^\w\s*]\*+|[^\s_]_+)\Z")
 _MARKDOWN_FRAGILE_START = re.compile(r"\*+[^\w\s*]|_+[^\s_]")
+_RST_OPENER = re.compile(r"(?:\*\*?+|``?+|\|)(?=[^\s.,;:!?)])")
 _NEXT_TEXT = re.compile(r"\S")
 
 
@@ -139,7 +141,7 @@ def _changes_inline(passage: Passage, edit: Edit) -> bool:
     return any(
         forms_markup(before, after, format) or _breaks_emphasis(before, after, format)
         for before, after in _seams(left, edit.text, right)
-    ) or (format == "rst" and _frees_reference(left, removed))
+    ) or (format == "rst" and (_frees_reference(left, removed) or _frees_opener(text, edit)))
 
 
 def _seams(left: str, inserted: str, right: str) -> Iterator[tuple[str, str]]:
@@ -169,6 +171,15 @@ def _breaks_emphasis(left: str, right: str, format: str) -> bool:
 def _frees_reference(left: str, removed: str) -> bool:
     """In reST, `name_` is a link as soon as nothing is glued to it."""
     return left.endswith("_") and left[-2:-1].isalnum() and not removed[:1].isspace()
+
+
+def _frees_opener(text: str, edit: Edit) -> bool:
+    """In reST, a delimiter that comes to start a word is an error unless it is closed."""
+    opener = _RST_OPENER.match(text, edit.end)
+    if not opener or text[edit.start - 1 : edit.start].isalnum():
+        return False
+    paragraph = text[opener.end() : opener.end() + REACH].partition("\n\n")[0]
+    return not re.search(rf"\S{re.escape(opener[0])}(?![^\W_]|[*`\[])", paragraph)
 
 
 def _indent(line: str) -> int:

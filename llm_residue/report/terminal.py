@@ -1,5 +1,7 @@
 """Findings on a terminal: in colour, each with its source line. rich honours `NO_COLOR`."""
 
+from textwrap import fill
+
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -14,7 +16,9 @@ def write_findings(findings: list[Finding]) -> None:
     console = Console(soft_wrap=True)
     width = console.width
     for number, finding in enumerate(findings):
-        console.print(Text("\n" if number else "") + _heading(finding) + _source(finding, width))
+        message = fill(finding.message, width, initial_indent="  ", subsequent_indent="  ")
+        gap = "\n" if number else ""
+        console.print(Text.assemble(gap, _heading(finding), message, _source(finding, width)))
 
 
 def _heading(finding: Finding) -> Text:
@@ -22,9 +26,9 @@ def _heading(finding: Finding) -> Text:
     return Text.assemble(
         (f"{printable(finding.location)}: ", "bold"),
         (finding.rule, f"bold {colour}"),
-        f" {finding.message}",
         ("" if finding.severity == "error" else f" [{finding.severity}]", colour),
         (" [fixable]" if finding.fixable else "", "green"),
+        "\n",
     )
 
 

@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from llm_residue import check_paths, check_text
+from llm_residue.commands.cli import main
+from llm_residue.filter.baseline import Baseline
+
+T = "[cite: 1]"
+FILE = Path(".llm-residue-baseline.json")
+
+
+def listed():
+    return [entry["path"] for entry in json.loads(FILE.read_text())["findings"]]
+
+
+def test_only_new_findings_fail(project, check_json):
+    project({"a.md": f"One {T}\n"})
+    assert check_json("--write-baseline")[0] == 0
+    project({"a.md": f"# Title\n\nOne, reworded {T}\n"})
+    assert check_json()[0] == 0
+    project({"a.md": f"A copy {T}\n\nOne {T}\n"})
+    code, report = check_json()
+    assert (code, [f["line"] for f in report["findings"]]) == (1, [1])
+    result = check_paths(["."])
+    assert (len(result.findings), result.baselined) == (1, 1)
+
+
+def test_survives_moved_cells_and_another_working_folder(project, check_json, monkeypatch):
+    cells = [{"cell_type": "markdown", "source": text} for text in (f"One {T}", "Two")]
+    project({"docs/a.ipynb": json.dumps({"cells": cells})})
+    check_json("--write-baseline")
+    project({"docs/a.ipynb": json.dumps({"cells": cells[::-1]})})
+    monkeypatch.chdir("docs")
+    assert check_json()[0] == 0
+
+
+def test_writing_keeps_what_it_did_not_check(project, check_json):
+    project({f"{name}.md": f"One {T}" for name in ("broken", "cleaned", "deleted", "other")})
+    check_json("--write-baseline")
+    project({"broken.md": b"\0", "cleaned.md": "One", "new.md": f"One {T}"})
+    Path("deleted.md").unlink()
+    assert check_json("--write-baseline", "broken.md", "cleaned.md", "new.md")[0] == 2
+    assert listed() == ["broken.md", "new.md", "other.md"]
+
+
+def test_the_last_file_deleted_empties_it(project, check_json):
+    project({"a.md": f"One {T}"})
+    check_json("--write-baseline")
+    Path("a.md").unlink()
+    check_json("--write-baseline")
+    assert listed() == []
+
+
+def test_a_builds_entry_stays_and_excuses_no_comment(project, check_json):
+    project({"a.py": ""})
+    docstring = [f._replace(path=Path("a.py")) for f in check_text(f"One {T}")]
+    Baseline(FILE).write(docstring, "mkdocs", lambda path: True)
+    check_json("--write-baseline")
+    assert Baseline(FILE).new_findings(docstring) == []
+    project({"a.py": f"# One {T}\n"})
+    assert check_json()[0] == 1
+
+
+def test_fix_mends_accepted_findings_too(project, check_json):
+    project({"a.md": f"One {T}\n", "b.md": "[cite_start]# Two\n"})
+    check_json("--write-baseline")
+    assert check_json("--fix", "--write-baseline")[0] == 0
+    assert (Path("a.md").read_text(), listed()) == ("One\n", ["b.md"])
+
+
+@pytest.mark.parametrize("text", ["<<<<<<< ours", "[]", '{"version": 2}', '{"version": 1}'])
+def test_a_broken_baseline_is_named_and_kept(project, capsys, text):
+    project({"a.md": f"One {T}", FILE: text})
+    assert main(["check", "--write-baseline"]) == 2
+    assert str(FILE) in capsys.readouterr().err
+    assert FILE.read_text() == text

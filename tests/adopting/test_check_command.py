@@ -1,0 +1,133 @@
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from llm_residue import FileError, check_text
+from llm_residue.commands.cli import main
+from llm_residue.fix.save import save
+
+T = "[cite: 1]"
+
+
+def run(*arguments, stdin=b"", python=()):
+    command = [sys.executable, *python, "-m", "llm_residue", "check", *arguments]
+    return subprocess.run(command, input=stdin, capture_output=True, check=False)
+
+
+def test_fix_keeps_bytes_mode_and_links(project):
+    project({"real/a.md": b"Caf\xe9 [cite: 1]\r\n", "clean.md": "One\n"})
+    os.chmod("real/a.md", 0o640)
+    os.symlink("real/a.md", "link.md")
+    clean = os.stat("clean.md").st_ino
+    assert main(["check", "--fix", "link.md", "clean.md"]) == 0
+    assert Path("real/a.md").read_bytes() == b"Caf\xe9\r\n"
+    assert os.stat("real/a.md").st_mode & 0o777 == 0o640
+    assert os.path.islink("link.md")
+    assert (os.listdir("real"), os.stat("clean.md").st_ino) == (["a.md"], clean)
+
+
+def test_a_file_that_changed_is_left(project):
+    project({"a.md": "Theirs"})
+    with pytest.raises(FileError, match="changed"):
+        save(Path("a.md"), "Ours", "Old")
+    assert Path("a.md").read_text() == "Theirs"
+
+
+def test_a_full_disk_loses_nothing(project, check_json, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    project({"a.md": f"One {T}"})
+    monkeypatch.setattr(os, "fsync", full)
+    code, report = check_json("--fix")
+    assert (code, len(report["findings"])) == (2, 1)
+    assert "No space" in report["errors"][0]["message"]
+    assert (os.listdir(), Path("a.md").read_text()) == (["a.md"], f"One {T}")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("broken.ipynb", "not valid JSON"),
+        ("wide.md", "NUL"),
+        ("deep.md", "nested"),
+        ("locked.md", "read-only"),
+        ("dangling.md", "No such file"),
+        ("loop.md", "symbolic links"),
+        ("missing", "No such file"),
+        ("huge.ipynb", "limit"),
+        ("a.txt", "not a kind"),
+    ],
+)
+def test_bad_input_is_named_and_the_rest_is_checked(project, check_json, name, cause):
+    project({"broken.ipynb": "{", "wide.md": "One".encode("utf-16"), "huge.ipynb": "", "a.txt": ""})
+    project({"deep.md": ">" * 200 + f" One {T}", "locked.md": f"One {T}", "z.md": f"One {T}"})
+    os.chmod("locked.md", 0o444)
+    os.symlink("nowhere", "dangling.md")
+    os.symlink("loop.md", "loop.md")
+    os.truncate("huge.ipynb", 500_000_001)
+    code, report = check_json("--fix", name, "z.md")
+    [error] = report["errors"]
+    assert (code, error["path"], Path("z.md").read_text()) == (2, name, "One")
+    assert cause in error["message"]
+
+
+def test_rst_reads_no_other_file(project):
+    project({"other.rst": f"Two {T}"})
+    text = f".. include:: other.rst\n\n   One {T}\n\n.. raw:: html\n   :file: other.rst\n"
+    assert [f.line for f in check_text(text, "a.rst")] == [3]
+
+
+def test_each_file_is_checked_once(project, check_json):
+    project({"docs/a.md": f"One {T}"})
+    assert check_json(".", "docs", "docs/a.md", "./docs/a.md")[1]["summary"]["files"] == 1
+
+
+def test_the_hook_skips_excluded_and_unsupported_files(project, check_json):
+    project({".llm-residue.toml": 'exclude = ["old"]', "old/a.md": f"One {T}", "a.txt": T})
+    code, report = check_json("--skip-unsupported", "old/a.md", "a.txt")
+    assert (code, report["summary"]["files"]) == (0, 0)
+
+
+def test_diff_applies_and_equals_fix(project):
+    same = "Same\n" * 9
+    files = {
+        "a b.md": (b"Caf\xe9 [cite: 1]\r\nTwo\r\n", b"Caf\xe9\r\nTwo\r\n"),
+        "end.md": (b"One\n\n[cite: 1]", b"One"),
+        "gone.md": (b"[cite: 1]\n", b""),
+        "long.md": (f"A {T}\n{same}B\n{same}C {T}\n".encode(), f"A\n{same}B\n{same}C\n".encode()),
+    }
+    project({name: old for name, (old, _) in files.items()})
+    diff = run("--diff")
+    assert diff.returncode == 1
+    subprocess.run(["git", "apply", "-"], input=diff.stdout, check=True, capture_output=True)
+    assert all(Path(name).read_bytes() == new for name, (_, new) in files.items())
+
+
+def test_standard_input(project):
+    project({".llm-residue.toml": 'exclude = ["old"]'})
+    text = b"# Caf\xe9 [cite: 1]\r\n"
+    assert run("-", "--stdin-filename", "a.py", stdin=text).stdout.startswith(b"a.py:1:8: ")
+    assert run("-", "--fix", stdin=text).stdout == b"# Caf\xe9\r\n"
+    for name, code in (("old/a.md", 0), ("a.ipynb", 2)):
+        result = run("--fix", "--stdin-filename", name, stdin=text)
+        assert (result.returncode, result.stdout) == (code, text)
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--fix", "--diff"], ["-", "a.md"], ["-", "--write-baseline"], ["--fix", ""]]
+)
+def test_bad_usage(project, capsys, arguments):
+    assert main(["check", *arguments]) == 2
+    assert capsys.readouterr().err.startswith("error: ")
+
+
+def test_a_piped_run_does_not_import_rich(project):
+    project({"a.md": f"One {T}"})
+    imports = run(python=["-X", "importtime"]).stderr
+    assert b"markdown_it" in imports
+    assert b" rich" not in imports

@@ -1,0 +1,113 @@
+"""What a fix tidies, and what it must leave to a person."""
+
+import json
+
+import pytest
+
+from llm_residue import FileError, check_text, fix_text
+
+T = "[cite: 1]"
+S = "[cite_start]"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "fixed"),
+    [
+        ("a.md", f"One {T} {T}, two.", "One, two."),
+        ("a.md", f"One {T}  \r\ntwo\r\n", "One  \r\ntwo\r\n"),
+        ("a.md", f"\ufeff{T} One\rtwo {T}\r", "\ufeffOne\rtwo\r"),
+        ("a.md", f"- {T} One\n  {T}\n- Two\n", "- One\n- Two\n"),
+        ("a.md", f"One.{T} {T}Two.", "One. Two."),
+        ("a.md", f"One. {T}{S}Two.", "One. Two."),
+        ("a.md", f"One {T}[two](x).", "One [two](x)."),
+        ("a.md", f"**{T} One {T}** {T}*two*", "**One** *two*"),
+        ("a.md", f"* {S}**Name:** {S}`one` {T}.", "* **Name:** `one`."),
+        ("a.md", f"# One {T}\n\n{S}**Two**{T}.\n", "# One\n\n**Two**.\n"),
+        ("a.md", f"One\n\n{T}\n{T}\n\n{T}\n\nTwo\n", "One\n\nTwo\n"),
+        ("a.md", f"One\n\n{T}", "One"),
+        ("a.md", f"> One\n>\n> {T}\n\nTwo\n", "> One\n\nTwo\n"),
+        ("a.md", f"| a | b |\n|-|-|\n| {T} | c {T} |\n", "| a | b |\n|-|-|\n| | c |\n"),
+        ("a.md", f"```\nx\n``` {T}\n\nOne {T}.\n", "```\nx\n```\n\nOne.\n"),
+        ("a.md", f"{S}# One {T}\n", f"{S}# One\n"),
+        ("a.rst", f"One {T}\n=============\n", "One\n=============\n"),
+        ("a.rst", f"*{T} One {T}* and {T}``two``", "*One* and ``two``"),
+        ("a.html", f"<p\n>{T}\nOne</p>", "<p\n>\nOne</p>"),
+        ("a.c", f"/* One {T} */ int x;\n", "/* One */ int x;\n"),
+        ("a.py", f"x = 1  # {T}\ny = 2\n", "x = 1  #\ny = 2\n"),
+    ],
+)
+def test_fixes(name, text, fixed):
+    assert fix_text(text, name) == fixed
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        *(("a.md", f"{S}{block}\n") for block in ("# a", "- a", "1. a", "> a", "```", "<div>")),
+        ("a.md", f"One\n{T} ===\n"),
+        ("a.md", f"One\n--- {T}\n"),
+        ("a.md", f"One\n- {T}\n"),
+        ("a.md", f"## {T}\n"),
+        ("a.md", f"{T}\n---\n"),
+        ("a.md", f"{T}\n    One\n"),
+        ("a.md", f"{T}\n2. One\n"),
+        ("a.md", f"1. One\n\n{T}\n\n1. Two\n"),
+        ("a.md", f"- One\n\n{T}\n\n      code\n"),
+        ("a.md", f"a | b\n-|- {T}\n"),
+        ("a.md", f"a | {T}\n-|-\n"),
+        ("a.md", "a | b 【1†x|y】\n-|-|-\n"),
+        ("a.md", f"[Note]: important {T}\n"),
+        ("a.md", f"Wow!{S}[link](x)\n"),
+        ("a.md", f"A `one`{T}`two`\n"),
+        ("a.md", f"A **{T}** b\n"),
+        ("a.md", f"**Note:**{T}One\n"),
+        ("a.md", f"One \\ {T}\ntwo\n"),
+        ("a.mdx", f"{S}import duties rose.\n"),
+        ("a.rst", f"{T}\n=========\n\nOne\n"),
+        ("a.rst", f"Ab {T}\n==\n"),
+        ("a.rst", f"{S}.. One\n"),
+        ("a.rst", f"{S}* One\n"),
+        ("a.rst", f"One:: {T}\n\n  Two\n"),
+        ("a.rst", f"A *{T}* b\n"),
+        ("a.rst", f"A name_{T} b\n"),
+        ("a.rst", f".. note:: {T}\n"),
+        ("a.rst", f".. note::\n\n   {T}\n\nOne\n"),
+        ("a.rst", f"+-------------+\n| a {T} |\n+-------------+\n"),
+        ("a.rst", f"=========== =\na {T} b\n=========== =\n"),
+        ("a.html", f"<p>a <{T}b c</p>"),
+        ("a.c", f"/* One *{T}/ two */\n"),
+        ("a.c", f"// One \\ {T}\nint x;\n"),
+        ("a.c", "/* One 【F:a */ int x; /* b】 */\n"),
+        ("a.lua", f"--{S}[[ One\nx = 1\n"),
+        ("a.py", '# (cite index="1-2">One\nx = "</cite>"\n'),
+    ],
+)
+def test_a_fix_that_would_change_structure_is_not_offered(name, text):
+    findings = [f for f in check_text(text, name) if f.rule == "citation-token"]
+    assert findings
+    assert not any(finding.fixable for finding in findings)
+    assert fix_text(text, name) == text
+
+
+@pytest.mark.parametrize(
+    ("source", "fixed"),
+    [
+        ([f"{T}\n", "\n", "é"], ["é"]),
+        (["é\n", "\n", T], ["é"]),
+        (["a [cite:", " 1]", " é"], ["a", " é"]),
+        ([T], [""]),
+        (f"😀 {T}\r\né", "😀\r\né"),
+    ],
+)
+@pytest.mark.parametrize("layout", [{"indent": 1, "ensure_ascii": False}, {"indent": 4}, {}])
+def test_notebook_keeps_its_layout(source, fixed, layout):
+    def notebook(text):
+        cells = [{"cell_type": "markdown", "source": text}, {"cell_type": "raw", "source": T}]
+        return json.dumps({"cells": cells}, **layout)
+
+    assert fix_text(notebook(source), "a.ipynb") == notebook(fixed)
+
+
+def test_endless_nesting_is_refused():
+    with pytest.raises(FileError, match="more than 20 deep"):
+        fix_text("One " + "[cite: " * 30 + "1]" * 30)

@@ -1,0 +1,133 @@
+import json
+
+import pytest
+
+from llm_residue import Settings, check_text
+
+T = "[cite: 1]"
+IGNORE = "llm-residue: ignore[citation-token]"
+
+
+def found(text, name="a.md", **settings):
+    return [(f.rule, f.line) for f in check_text(text, name, Settings(**settings))]
+
+
+COMMENTS = [
+    ("a.md", "<!-- {} -->", "a {}"),
+    ("a.md", "<!--\n{}\n-->", "a {}"),
+    ("a.md", "[//]: # ({})", "a {}"),
+    ("a.md", "% {}", "a {}"),
+    ("a.qmd", "<!-- {} -->", "a {}"),
+    ("a.mdx", "{{/* {} */}}", "a {}"),
+    ("a.rst", ".. {}", "a {}"),
+    ("a.html", "<!-- {} -->", "<p>a {}</p>"),
+    ("a.py", "# {}", "# a {}"),
+    ("a.js", "// {}", "// a {}"),
+    ("a.css", "/* {} */", "/* a {} */"),
+    ("a.sql", "-- {}", "-- a {}"),
+    ("a.yml", "# {}", "a: 1  # a {}"),
+]
+
+
+@pytest.mark.parametrize(("name", "comment", "body"), COMMENTS)
+@pytest.mark.parametrize(
+    ("blocks", "left"),
+    [
+        ([1, "ignore[citation-token]", 2, 3], [1, 3]),
+        ([1, "off", 2, 3, "on", 4], [1, 4]),
+        ([1, "off[citation-token]", 2], [1]),
+        ([1, "ignore-file", 2], []),
+    ],
+)
+def test_every_format(name, comment, body, blocks, left):
+    text = "\n\n".join(
+        body.format(f"[cite: {b}]") if isinstance(b, int) else comment.format(f"llm-residue: {b}")
+        for b in blocks
+    )
+    assert [f.text for f in check_text(text, name)] == [f"[cite: {n}]" for n in left]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.md", f"a {T} <!-- {IGNORE} -->\nb {T}", 2),
+        ("a.md", f"<!-- {IGNORE} -->\n- a {T}\n- b {T}\n\nc {T}", 5),
+        ("a.md", f"<!-- {IGNORE} -->\n\na | b\n-|-\nc | d {T}\n\ne {T}", 7),
+        ("a.md", f"<!-- {IGNORE} -->\n<!-- why -->\n\na\nb {T}\n\nc {T}", 7),
+        ("a.js", f"f();// a {T} // {IGNORE}\n// b {T}", 2),
+        ("a.py", f"# {IGNORE}\nx = 1  # a {T}\ny = 2  # b {T}", 3),
+    ],
+)
+def test_reach(name, text, line):
+    assert found(text, name) == [("citation-token", line)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "llm-residue: ignore-file\n\na"),
+        ("a.md", "`<!-- llm-residue: ignore-file -->`\n\na"),
+        ("a.md", "```\n<!-- llm-residue: off -->\n```\na"),
+        ("a.py", '"""\n.. llm-residue: off\n\n<!-- llm-residue: ignore[elision] -->\n"""\n# a'),
+        ("a.py", '# "llm-residue: off" or <!-- llm-residue: off --> stops it\n# a'),
+        ("a.yml", "# llm-residue: stops pasted text\n# a"),
+    ],
+)
+def test_a_mention_does_nothing(name, text):
+    assert [rule for rule, _ in found(f"{text} {T}", name)] == ["citation-token"]
+
+
+@pytest.mark.parametrize(
+    ("directive", "cause"),
+    [
+        ("ignore[elision]", "hides no elision finding"),
+        ("ignore", "names no rule"),
+        ("ignore[citation]", "citation-token"),
+        ("off", "hides nothing"),
+        ("on", "ends no such"),
+        ("disable", "is no suppression"),
+    ],
+)
+def test_unused(directive, cause):
+    [finding] = check_text(f"<!-- llm-residue: {directive} -->\n\nClean.")
+    assert finding.rule == "unused-suppression"
+    assert cause in finding.message
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "ignore[elision]",
+        "off",
+        "ignore[unknown-link]",
+        "ignore[banned-phrase]",
+        "ignore[placeholder, unused-suppression]",
+    ],
+)
+def test_a_rule_that_did_not_run_is_not_judged(directive):
+    assert found(f"<!-- llm-residue: {directive} -->\n\nClean.", severity={"elision": "off"}) == []
+
+
+def test_per_file_ignores(project, check_json):
+    text = f"a {T} <!-- {IGNORE} -->\n\nb {T}"
+    settings = 'per_file_ignores = { "a.md" = ["citation-token"] }'
+    project({".llm-residue.toml": settings, "a.md": text, "b.md": text})
+    assert [(f["path"], f["line"]) for f in check_json()[1]["findings"]] == [("b.md", 3)]
+
+
+def test_on_ends_only_the_rules_that_it_names():
+    text = f"<!-- llm-residue: off[citation-token] -->\n<!-- llm-residue: on[elision] -->\n\na {T}"
+    assert found(text) == [("unused-suppression", 2)]
+
+
+def test_notebook_tag_and_range():
+    sources = [
+        f"a {T}",
+        "<!-- llm-residue: off -->",
+        f"a {T}",
+        "<!-- llm-residue: on -->",
+        f"a {T}",
+    ]
+    cells = [{"cell_type": "markdown", "source": source} for source in sources]
+    cells[0]["metadata"] = {"tags": ["llm-residue-ignore"]}
+    assert [f.cell for f in check_text(json.dumps({"cells": cells}), "a.ipynb")] == [5]
