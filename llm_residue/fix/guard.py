@@ -20,6 +20,7 @@ _CLOSES = re.compile(r"[*_`]+(?![\w*`\[(\"'])")
 _MARKDOWN_FRAGILE_END = re.compile(r"(?:[^\w\s*]\*+|[^\s_]_+)\Z")
 _MARKDOWN_FRAGILE_START = re.compile(r"\*+[^\w\s*]|_+[^\s_]")
 _RST_OPENER = re.compile(r"(?:\*\*?+|``?+|\|)(?=[^\s.,;:!?)])")
+_LOOSE_MARK = re.compile(r"(?:(?:^|\s)[*_`]+|::)\Z")  # plain text only while a space follows
 _NEXT_TEXT = re.compile(r"\S")
 
 
@@ -128,6 +129,8 @@ def _can_go(passage: Passage, document: Document, block: Block, lines: _Lines, m
     if format == "rst" and _indent(below) < _indent(meant):  # it may be all of a directive's body
         return False
     above = next(document.before(block), None)
+    if not above and below.startswith(":" if format == "rst" else ("---", "+++")):
+        return False  # at the top, that is front matter
     parts_lists = above and above.listed and word and document.block_at(end - 1).listed
     return block.listed or not parts_lists
 
@@ -137,6 +140,8 @@ def _changes_inline(passage: Passage, edit: Edit) -> bool:
     left, right = text[max(0, edit.start - _NEAR) : edit.start], text[edit.end : edit.end + _NEAR]
     removed = text[edit.start : edit.end]
     if format != "html" and removed.count("`") % 2:
+        return True
+    if removed[:1].isspace() and right[:1].strip() and _LOOSE_MARK.search(left):
         return True
     return any(
         forms_markup(before, after, format) or _breaks_emphasis(before, after, format)
