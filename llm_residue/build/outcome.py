@@ -35,20 +35,28 @@ def unreadable(error: FileError, page: Path) -> Finding:
 def conclude(
     findings: Iterable[Finding],
     settings: Settings,
-    strict: bool,
     builder: tuple[str, Path],
+    strict: bool,
     covers: Callable[[Path], bool] = lambda path: True,
+    unchecked: str | None = None,
 ) -> Outcome:
-    """`builder` is the host's name and its config file. `covers` the files that it has read."""
-    found = _merged(findings)
+    """`builder` is the host's name and its config file, and `covers` tells the files it has read.
+
+    `unchecked` is a rule whose findings this build cannot confirm. They are not reported, and
+    the baseline neither gains nor loses them.
+    """
+    merged = _merged(findings)
+    found = [finding for finding in merged if finding.rule != unchecked]
     notice = ""
     if os.environ.get(WRITE_BASELINE, "") not in ("", "0"):
         from llm_residue.filter.baseline import Baseline
 
+        baseline = Baseline(settings.baseline)
+        doubtful = set(baseline.new_findings([f for f in merged if f.rule == unchecked]))
+        accepted = [f for f in merged if f.rule != UNREADABLE and f not in doubtful]
         # Several sites can share one baseline, and none may prune another's entries.
         writer = f"{builder[0]}:{display_path(builder[1], settings.baseline.parent)}"
-        accepted = [finding for finding in found if finding.rule != UNREADABLE]
-        Baseline(settings.baseline).write(accepted, writer, covers)
+        baseline.write(accepted, writer, covers)
         found = [finding for finding in found if finding.rule == UNREADABLE]
         notice = f"Recorded {_count(accepted)} in {printable(display_path(settings.baseline))}."
     elif found and os.path.exists(settings.baseline):

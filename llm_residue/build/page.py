@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from llm_residue.build.trace import Place
     from llm_residue.match.matcher import Verdict
 
+LABEL = "ai-label"
 UNUSED = "unused-suppression"
+Key = tuple[int | None, int, str]  # cell, offset and rule
 
 
 class PageCheck:
@@ -30,14 +32,15 @@ class PageCheck:
         self.settings = settings
         self.site_url = site_url if settings.check_own_links else ""
         self.files: dict[Path, Source] = {}
-        self._checked: set[Path] = set()
-        self._problems: dict[Path, dict[tuple[int | None, int, str], Problem]] = defaultdict(dict)
+        self._whole: set[Path] = set()
+        self._in_file: dict[Path, dict[Key, Problem]] = {}  # published or not
+        self._problems: dict[Path, dict[Key, Problem]] = defaultdict(dict)
         self._unlocated: list[Finding] = []
         self._useful_suppressions: set[str] = set()
 
     def check_file(self, source: Source, verdict: "Verdict | None" = None) -> None:
         """Check a file as `llm-residue check` would, with the host's say on what is prose."""
-        self._checked.add(source.path)
+        self._whole.add(source.path)
         self.check_part(source, verdict, lambda problem: True)
 
     def check_part(
@@ -46,8 +49,17 @@ class PageCheck:
         """Check a file of which the page may have included only some lines."""
         self.files.setdefault(source.path, source)
         if not self.settings.excludes(source.path):
-            for problem in filter(is_published, self._find(source, verdict)):
-                self._add(source.path, problem)
+            problems = self._find(source, verdict)
+            self._in_file[source.path] = {_key(problem): problem for problem in problems}
+            for problem in problems:
+                if problem.rule == LABEL or is_published(problem):
+                    self._add(source.path, problem)
+
+    def check_labels(self, source: Source) -> None:
+        """Only a whole file can tell whether its labels are right."""
+        self.files.setdefault(source.path, source)
+        for problem in all_problems(source, self.settings, {LABEL}, None):
+            self._add(source.path, problem)
 
     def check_published(
         self,
@@ -55,12 +67,12 @@ class PageCheck:
         origins: Callable[[], Sequence[Origin]],
         verdict: "Verdict | None" = None,
         repeats: bool = False,
+        only: Callable[[Problem], bool] = lambda problem: True,
     ) -> None:
         """Check text as the host put it together. `text.path` names the page."""
         if self.settings.excludes(text.path):
             return
-        # Only a whole file can tell whether its labels are right.
-        problems = [problem for problem in self._find(text, verdict) if problem.rule != "ai-label"]
+        problems = [p for p in self._find(text, verdict) if p.rule != LABEL and only(p)]
         if not problems:
             return
         from llm_residue.build.trace import trace
@@ -83,7 +95,8 @@ class PageCheck:
             if not self.settings.excludes(path):
                 problems = list(self._problems[path].values())
                 found += filter(self._is_due, to_findings(source, problems, self.settings))
-        return found + self._unlocated
+        found += self._unlocated
+        return [finding for finding in found if not self._is_stripped(finding)]
 
     def _find(self, source: Source, verdict: "Verdict | None") -> list[Problem]:
         # Per-file ignores apply later, to the file that each problem is traced to.
@@ -105,16 +118,19 @@ class PageCheck:
         """A checked file holds the same text, but only as an example."""
         from llm_residue.build.trace import is_example
 
-        path = place.origin.file.path
-        if path not in self._checked or _key(place.problem) in self._problems[path]:
-            return False
-        return is_example(place.problem)
+        known = self._in_file.get(place.origin.file.path)
+        return known is not None and _key(place.problem) not in known and is_example(place.problem)
 
     def _add_traced(self, origin: Origin, problems: list[Problem]) -> None:
         path = origin.file.path
-        if path in self._checked:
-            # The file has had its turn, in its true context, for all but its front matter.
-            problems = [p for p in problems if p.passage.document.zone_at(p.start) == "metadata"]
+        if (known := self._in_file.get(path)) is not None:
+            # The file was judged in its true context, all but its front matter.
+            problems = [
+                known.get(_key(problem), problem)
+                for problem in problems
+                if _key(problem) in known
+                or problem.passage.document.zone_at(problem.start) == "metadata"
+            ]
         elif origin.text is not origin.file:
             from llm_residue.filter.suppress import suppress
 
@@ -133,16 +149,27 @@ class PageCheck:
         self._useful_suppressions |= {written for _, written in useful}
         self._unlocated += [without_position(f) for f in found if f.rule != UNUSED]
 
+    def _is_stripped(self, finding: Finding) -> bool:
+        if not self.settings.strip_tracking or finding.rule != "tracking-param":
+            return False
+        from llm_residue.fix.strip import is_stripped
+
+        # A notebook's code is published as it stands, with the links in its comments.
+        cells = self.files[finding.path].passages if finding.cell else []
+        if any(cell.cell == finding.cell and cell.format != "markdown" for cell in cells):
+            return False
+        return is_stripped(finding.text, self.settings)
+
     def _is_due(self, finding: Finding) -> bool:
         """Only a file that was checked whole can tell that a suppression is unused."""
         if finding.rule != UNUSED:
             return True
-        return finding.path in self._checked and finding.text not in self._useful_suppressions
+        return finding.path in self._whole and finding.text not in self._useful_suppressions
 
 
 def without_position(finding: Finding) -> Finding:
     return finding._replace(line=None, column=None, end_line=None, end_column=None, edits=())
 
 
-def _key(problem: Problem) -> tuple[int | None, int, str]:
+def _key(problem: Problem) -> Key:
     return problem.passage.cell, problem.start, problem.rule

@@ -9,6 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from llm_residue.build.origin import Origin
 from llm_residue.finding import Problem
@@ -18,6 +19,8 @@ from llm_residue.read.source import Passage
 _REACH = 400
 _WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
+_PIECE = re.compile(r"%[0-7][0-9A-F]|(?:%[89A-F][0-9A-F])+|.", re.DOTALL)
+_TYPED = dict.fromkeys('"„«»', '["“”]') | {"‘": "'", "…": r"\.\.\.", "–": "--", "—": "---"}
 _GAP = r"(?:</?[a-zA-Z][^<>]{0,200}>|[\W_]){1,80}?"
 
 
@@ -90,7 +93,7 @@ def _paired(
 def _places(
     problem: Problem, origins: Sequence[Origin], fold: Callable[[Passage], Folded]
 ) -> list[Place]:
-    pattern = _pattern(Folded(_text(problem)).text)
+    pattern = _pattern(problem)
     places: dict[tuple[Passage, int], Place] = {}
     for origin in origins:
         for passage in origin.text.passages:
@@ -110,17 +113,27 @@ def is_example(problem: Problem) -> bool:
     return passage.document.zone_at(problem.start) in ("code", "hidden")
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def _pattern(problem: Problem) -> re.Pattern[str]:
     """The text itself or, for a phrase, its words with other markup between them."""
-    spellings = [re.escape(text)]
+    text = Folded(_text(problem)).text
+    spellings = [_as_written(text)]
     reading = _TAG.sub("", text)
     words = list(_WORD.finditer(reading))
     if len(words) > 1 and any(char.isspace() for char in reading):
         head, tail = reading[: words[0].start()], reading[words[-1].end() :]
         middle = _GAP.join(re.escape(word[0]) for word in words)
-        spellings.append(f"{re.escape(head)}{middle}(?:{re.escape(tail)})?")
-    ends_word = r"(?![^\W_])" if text[-1:].isascii() and text[-1:].isalnum() else ""
-    return re.compile(f"(?:{'|'.join(spellings)}){ends_word}")
+        spellings.append(f"{_as_written(head)}{middle}(?:{_as_written(tail)})?")
+    is_glued = _WORD.match(problem.passage.text, problem.end) or not text[-1:].isalnum()
+    return re.compile(f"(?:{'|'.join(spellings)})" + ("" if is_glued else "(?![a-zA-Z0-9])"))
+
+
+def _as_written(text: str) -> str:
+    """A pattern that also undoes a host's typography and its percent-encoding of addresses."""
+    pieces = []
+    for piece in _PIECE.findall(text):
+        other = _TYPED.get(piece) or re.escape(unquote(piece))
+        pieces.append(other if other == re.escape(piece) else f"(?:{re.escape(piece)}|{other})")
+    return "".join(pieces)
 
 
 def _surroundings(problem: Problem) -> _Surroundings:

@@ -31,10 +31,8 @@ def strip_url(url: str, settings: Settings) -> str:
     return url if stripped == link else unescape(stripped[len('<a href="') : -len('">')])
 
 
-def is_stripped(finding: Finding, settings: Settings) -> bool:
-    """Whether `strip_tracking` takes a finding out of the published link."""
-    if not settings.strip_tracking or finding.rule != "tracking-param":
-        return False
-    text = Folded(finding.text).text
+def is_stripped(text: str, settings: Settings) -> bool:
+    """Whether `strip_tracking` takes this parameter or wrapper out of its link."""
+    text = Folded(text).text
     url = text if text.startswith(("http://", "https://")) else f"?{text}"
     return strip_url(url, settings) != url

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File
+from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from llm_residue.build.origin import Origin, file_origins, whole
@@ -12,11 +12,13 @@ from llm_residue.build.page import PageCheck, without_position
 from llm_residue.build.site import values_as_page
 from llm_residue.errors import FileError
 from llm_residue.finding import Finding
+from llm_residue.labels.read import has_label_cue
 from llm_residue.read.formats import format_of
 from llm_residue.read.source import Source, read_source
 from llm_residue.settings.schema import Settings
 from llm_residue_mkdocs.rendering import SiteVerdict
 
+LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 PUBLISHED_META = ("title", "subtitle", "description")
 PUBLISHED_CONFIG = ("site_name", "site_description", "site_author", "copyright", "repo_url", "nav")
 
@@ -34,10 +36,11 @@ class SiteCheck:
         path = self._path(page.file)
         try:
             check = self._check_page(page, path, rendered, html)
+            findings = check.findings()
         except FileError as error:
             self.findings.append(unreadable(error, path))
             return
-        for finding in check.findings():
+        for finding in findings:
             generated = page.file.generated_by and finding.path == path
             self.findings.append(without_position(finding) if generated else finding)
         self.read.update(path.resolve() for path in check.files)
@@ -51,6 +54,21 @@ class SiteCheck:
         )
         self.findings += check.findings()
         self.read.add(file.resolve())
+
+    def check_static_pages(self, files: Files) -> None:
+        """HTML files in the docs folder are copied as they are, so nothing strips their links."""
+        settings = self.settings._replace(strip_tracking=False)
+        for file in files.static_pages():
+            path = self._path(file)
+            is_ours = file.src_dir == self.config.docs_dir and file.inclusion not in LEFT_OUT
+            if is_ours and format_of(path.name) == "html" and not settings.excludes(path):
+                check = PageCheck(settings, self.config.site_url or "")
+                try:
+                    check.check_file(read_source(path))
+                    self.findings += check.findings()
+                except FileError as error:
+                    self.findings.append(unreadable(error, path))
+                self.read.add(path.resolve())
 
     def _check_page(self, page: Page, path: Path, rendered: list[str], html: str) -> PageCheck:
         check = self._new_check()
@@ -79,6 +97,9 @@ class SiteCheck:
         body, *pieces = rendered or [page.markdown or ""]
         if not source.passages[0].text.endswith(body):
             check.check_published(_markdown(body, path), files, self._verdict.of_body)
+            if has_label_cue(body):
+                for included in files()[1:]:
+                    check.check_labels(included.file)
         if pieces:
             # The comment ends a list or an admonition that the piece before it left open.
             joined = _markdown("\n\n<!-- -->\n\n".join(pieces), path)

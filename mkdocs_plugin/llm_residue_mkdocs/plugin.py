@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
+from mkdocs.structure import StructureItem
 from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Navigation
+from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
 from llm_residue.build.outcome import conclude
@@ -22,7 +23,7 @@ from llm_residue_mkdocs.pages import SiteCheck
 from llm_residue_mkdocs.rendering import Recorder
 
 log = get_plugin_logger("llm-residue")
-LAST = -100
+FIRST, LAST = 100, -100
 
 
 @contextmanager
@@ -31,6 +32,14 @@ def _as_plugin_error() -> Iterator[None]:
         yield
     except ResidueError as error:
         raise PluginError(f"llm-residue: {error}") from error
+
+
+def _links(items: list[StructureItem]) -> Iterator[Link]:
+    for item in items:
+        if isinstance(item, Link):
+            yield item
+        elif isinstance(item, Section):
+            yield from _links(item.children)
 
 
 class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
@@ -49,7 +58,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.serving = command == "serve"
         self.dirty = dirty
 
-    @event_priority(LAST)
+    @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
         self.config_file = Path(config.config_file_path or "mkdocs.yml").absolute()
         with _as_plugin_error():
@@ -57,33 +66,55 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         # The preview's address is not the one that pages link to.
         self.settings = settings._replace(check_own_links=False) if self.serving else settings
         self.recorder = Recorder()
-        others = [other for other in config.markdown_extensions if not isinstance(other, Recorder)]
-        config["markdown_extensions"] = [*others, self.recorder]
+        extensions: list[Any] = config.markdown_extensions
+        extensions.append(self.recorder)
+        self.disclosure = None
+        if settings.disclose:
+            from llm_residue_mkdocs.disclosure import Disclosure
+
+            self.disclosure = Disclosure(config)
+            extensions.append(self.disclosure)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         self.site = SiteCheck(config, self.settings)
         self._rendering = None
+        self._while_rendering = ExitStack()
         with _as_plugin_error():
             self.site.check_config(self.config_file)
 
     @event_priority(LAST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         self.files = files
+        with _as_plugin_error():
+            self.site.check_static_pages(files)
+        if self.settings.strip_tracking:
+            from llm_residue.fix.strip import strip_url
+
+            # Cleaned once here, a link in the nav does not make us parse every page.
+            for link in _links(nav.items):
+                link.url = strip_url(link.url, self.settings)
 
     @event_priority(LAST)
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         self._rendering = page
         self.recorder.texts.clear()
+        if self.disclosure:
+            self._while_rendering.enter_context(self.disclosure.rendering(page))
 
-    @event_priority(100)
+    @event_priority(FIRST)
     def _check_page(self, html: str, /, *, page: Page, **_: Any) -> None:
         self._rendering = None
+        self._while_rendering.close()
         with _as_plugin_error():
             self.site.check_page(page, self.recorder.texts, html)
 
     @event_priority(LAST)
     def _clean_content(self, html: str, /, **_: Any) -> str:
         """The search index is made from this."""
+        if self.disclosure:
+            from llm_residue_mkdocs.disclosure import scrub_source_listings
+
+            html = scrub_source_listings(html)
         return self._stripped(html)
 
     on_page_content = CombinedEvent(_check_page, _clean_content)
@@ -103,26 +134,19 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(LAST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        """Only now have other plugins written their feeds and redirects, which links may name."""
-        if not self.settings.check_own_links:
-            return
-        from llm_residue.build.own_links import without_built
+        if self.disclosure:
+            from llm_residue.build.prompts import scrub_copies
 
-        output = Path(config.site_dir)
-        self.site.findings = without_built(self.site.findings, config.site_url or "", output)
-        try:
-            self._conclude(config)
-        except PluginError:
-            # `--dirty` skips a page whose output is newer than its source.
-            for file in self.files.documentation_pages():
-                if os.path.isfile(file.abs_dest_path):
-                    os.utime(file.abs_dest_path, (0, 0))
-            raise
+            with _as_plugin_error():
+                scrub_copies(Path(config.site_dir))
+        if self.settings.check_own_links:
+            self._conclude_with_links(config)
 
     def on_build_error(self, *, error: Exception) -> None:
         """Residue can be what broke the page: mkdocstrings aborts on `:::writing`."""
         if page := self._rendering:
             self._rendering = None
+            self._while_rendering.close()
             self.site.findings.clear()
             self.site.check_page(page, self.recorder.texts[:1], "")
             for finding in self.site.findings:
@@ -136,18 +160,28 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
         return strip_tracking(html, "html", self.settings)
 
-    def _conclude(self, config: MkDocsConfig) -> None:
-        findings = self.site.findings
-        if self.settings.strip_tracking:
-            from llm_residue.fix.strip import is_stripped
+    def _conclude_with_links(self, config: MkDocsConfig) -> None:
+        """Only now have other plugins written their feeds and redirects, which links may name."""
+        from llm_residue.build.own_links import without_built
 
-            findings = [finding for finding in findings if not is_stripped(finding, self.settings)]
+        output = Path(config.site_dir)
+        self.site.findings = without_built(self.site.findings, config.site_url or "", output)
+        try:
+            self._conclude(config)
+        except PluginError:
+            # `--dirty` skips a page whose output is newer than its source.
+            for file in self.files.documentation_pages():
+                if os.path.isfile(file.abs_dest_path):
+                    os.utime(file.abs_dest_path, (0, 0))
+            raise
+
+    def _conclude(self, config: MkDocsConfig) -> None:
         with _as_plugin_error():
             outcome = conclude(
-                findings,
+                self.site.findings,
                 self.settings,
-                config.strict,
                 ("mkdocs", self.config_file),
+                strict=config.strict,
                 covers=lambda path: not self.dirty or path.resolve() in self.site.read,
             )
         failed = outcome.failed and not self.serving

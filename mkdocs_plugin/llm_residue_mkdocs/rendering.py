@@ -27,6 +27,7 @@ class Recorder(Extension):
         self.texts: list[str] = []
 
     def extendMarkdown(self, md: Markdown) -> None:
+        md.registerExtension(self)  # markdown-exec renders its output with the registered ones
         # Snippets are included at priority 32, and fences are set aside at 25.
         md.preprocessors.register(_Record(self.texts), "llm-residue", 31)
 

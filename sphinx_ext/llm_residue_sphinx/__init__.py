@@ -9,4 +9,5 @@ from llm_residue_sphinx.extension import Extension
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("llm_residue", {}, "", dict)
     Extension().connect(app)
-    return {"env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
+    # No `env_version`: Sphinx would publish it in the search index.
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

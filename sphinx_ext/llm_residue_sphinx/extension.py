@@ -11,10 +11,10 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from llm_residue.build.outcome import conclude, unreadable
+from llm_residue.build.outcome import Outcome, conclude, unreadable
 from llm_residue.build.site import site_settings
 from llm_residue.errors import FileError, ResidueError
-from llm_residue.finding import Finding, printable
+from llm_residue.finding import printable
 from llm_residue_sphinx.pages import Reading, check_config, conf_file
 from llm_residue_sphinx.record import fingerprint, record_of
 
@@ -54,7 +54,11 @@ class Extension:
         with _exit_on_error():
             self.settings = site_settings(conf_file(app), options, "html_baseurl", url)
         if "autodoc-process-docstring" in app.events.events:
-            app.connect("autodoc-process-docstring", self.docstring_read)
+            app.connect("autodoc-process-docstring", self.docstring_read, FIRST)
+        if self.settings.disclose:
+            from llm_residue_sphinx import disclosure
+
+            disclosure.connect(app)
 
     def outdated(self, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
         record = record_of(env)
@@ -82,9 +86,12 @@ class Extension:
         if self.reading:
             self.reading.includes.append((app.srcdir / path).resolve())
 
-    def docstring_read(self, app: Sphinx, what: str, name: str, documented: Any, *_: Any) -> None:
+    def docstring_read(
+        self, app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]
+    ) -> None:
         if self.reading:
             self.reading.documented.append((name, documented))
+            self.reading.docstrings.append("\n".join(lines))
 
     def doctree_read(self, app: Sphinx, doctree: nodes.document) -> None:
         if not (reading := self.reading):
@@ -95,21 +102,20 @@ class Extension:
             except FileError as error:
                 findings = [unreadable(error, reading.path)]
         if self.settings.strip_tracking:
-            from llm_residue.fix.strip import is_stripped
             from llm_residue_sphinx.strip import strip_links
 
             strip_links(doctree, self.settings)
-            findings = [finding for finding in findings if not is_stripped(finding, self.settings)]
         record_of(app.env).findings[reading.docname] = findings
 
     def finish(self, app: Sphinx, exception: Exception | None) -> None:
         if exception:
             return
         with _exit_on_error():
-            # Sphinx itself fails a build on warnings, under `-W`.
-            outcome = conclude(
-                self._findings(app), self.settings, False, ("sphinx", conf_file(app))
-            )
+            if self.settings.disclose:
+                from llm_residue_sphinx.disclosure import scrub_output
+
+                scrub_output(app)
+            outcome = self._conclude(app)
         for finding, is_warning in outcome.lines:
             if is_warning:
                 # Sphinx takes a location without a colon for a document's name.
@@ -125,17 +131,23 @@ class Extension:
         if outcome.failed:
             app.statuscode = 1
 
-    def _findings(self, app: Sphinx) -> list[Finding]:
+    def _conclude(self, app: Sphinx) -> Outcome:
         findings = check_config(app, self.settings)
         for _, found in sorted(record_of(app.env).findings.items()):
             findings += found
-        if self.settings.check_own_links:
-            from llm_residue_sphinx.own_links import without_built_links
-
-            findings = without_built_links(app, findings, self.started)
         suppressed = app.config.suppress_warnings
-        return [
+        findings = [
             finding
             for finding in findings
             if not logging.is_suppressed_warning(WARNING_TYPE, finding.rule, suppressed)
         ]
+        unchecked = None
+        if self.settings.check_own_links and app.builder.name in ("html", "dirhtml"):
+            from llm_residue_sphinx.own_links import without_built_links
+
+            findings = without_built_links(app, findings, self.started)
+        elif self.settings.check_own_links:
+            unchecked = "unknown-link"
+        builder = ("sphinx", conf_file(app))
+        # Under `-W`, Sphinx itself fails the build on our warnings.
+        return conclude(findings, self.settings, builder, strict=False, unchecked=unchecked)

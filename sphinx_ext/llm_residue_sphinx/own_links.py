@@ -5,15 +5,14 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from llm_residue.build.own_links import RULE, without_built
+from llm_residue.build.own_links import without_built
 from llm_residue.finding import Finding
 from llm_residue_sphinx.record import record_of
 
 
 def without_built_links(app: Sphinx, findings: list[Finding], started: float) -> list[Finding]:
     builder = app.builder
-    if not isinstance(builder, StandaloneHTMLBuilder) or builder.name not in ("html", "dirhtml"):
-        return [finding for finding in findings if finding.rule != RULE]
+    assert isinstance(builder, StandaloneHTMLBuilder)
     deleted = record_of(app.env).known_documents - app.env.found_docs
     left_behind = {Path(builder.get_outfilename(docname)) for docname in deleted}
 

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from llm_residue.finding import Finding
 from llm_residue.read.formats import format_of
 from llm_residue.read.source import Source
 from llm_residue.settings.schema import Settings
-from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html
+from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html, split_at_colon
 
 _FORMATS = {"restructuredtext": "rst", "markdown": "markdown", "myst-nb": "markdown"}
 _PUBLISHED_CONFIG = ("project", "author", "copyright", "html_title", "html_theme_options")
@@ -32,6 +33,7 @@ class Reading:
         self.text = text
         self.includes: list[Path] = []
         self.documented: list[tuple[str, object]] = []
+        self.docstrings: list[str] = []
         self.format = page_format(app, self.path)
 
     def check(self, doctree: nodes.document, settings: Settings) -> list[Finding]:
@@ -47,8 +49,14 @@ class Reading:
         for included in file_origins(self.includes, self.format or "rst"):
             in_tree = FileInTree(doctree, included.file.path)
             check.check_part(included.file, in_tree.verdict, in_tree.holds)
-        published = Source(as_html(doctree), self.path, "html")
-        check.check_published(published, lambda: self._origins(check, doctree), repeats=True)
+        html = as_html(doctree)
+        origins = cache(lambda: self._origins(check, doctree))
+        check.check_published(Source(html, self.path, "html"), origins, repeats=True)
+        if self.docstrings:
+            written = Source(
+                "\n\n..\n\n".join(self.docstrings).replace("\0", " "), self.path, "rst"
+            )
+            check.check_published(written, origins, repeats=True, only=split_at_colon(html))
         # A mended docstring or a new suppression must bring this document's turn round again.
         for path in check.files.keys() - {self.path}:
             self.app.env.note_dependency(str(path))
@@ -61,6 +69,7 @@ class Reading:
         names = [name for name, _ in self.documented]
         names += (source.partition(DOCSTRING)[2] for source in sources)
         written = [
+            *doctree.settings.record_dependencies.list,
             *sorted(source.partition(DOCSTRING)[0] for source in sources),
             *(file for _, documented in self.documented for file in _defining_files(documented)),
         ]
@@ -82,7 +91,8 @@ class Reading:
 def check_config(app: Sphinx, settings: Settings) -> list[Finding]:
     file = conf_file(app)
     values = values_as_page([app.config[key] for key in _PUBLISHED_CONFIG], file)
-    check = PageCheck(settings, app.config.html_baseurl)
+    # Themes write these into pages themselves, where nothing strips their links.
+    check = PageCheck(settings._replace(strip_tracking=False), app.config.html_baseurl)
     check.check_published(values, lambda: file_origins([file], "code:python"), repeats=True)
     return check.findings()
 

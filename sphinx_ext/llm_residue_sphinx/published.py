@@ -1,7 +1,7 @@
 """A doctree's text as plain HTML for the engine, and its say on what is prose."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -40,12 +40,16 @@ _TAGS: tuple[tuple[type | tuple[type, ...], str], ...] = (
     (nodes.transition, "hr"),
     (nodes.TextElement, "p"),
 )
+_REACH = 200
+_TAG = re.compile(r"<[^<>]*>")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 class _TagByClass(dict[type, str]):
     def __missing__(self, kind: type) -> str:
-        self[kind] = next((tag for kinds, tag in _TAGS if issubclass(kind, kinds)), "span")
+        tags = (tag for kinds, tag in _TAGS if issubclass(kind, kinds))
+        # autosummary's table is a kind of comment, yet is shown.
+        self[kind] = "span" if kind.__name__ == "autosummary_table" else next(tags, "span")
         return self[kind]
 
 
@@ -55,7 +59,8 @@ _TAG_OF = _TagByClass()
 def as_html(element: nodes.Element) -> str:
     pieces: list[str] = []
     _write(element, pieces)
-    return "".join(pieces).replace("\0", "")  # docutils writes a backslash escape as NUL
+    html = "".join(pieces).replace("\0", "")  # docutils writes a backslash escape as NUL
+    return html.replace("“", '"').replace("”", '"')  # tokens have the quotes that were typed
 
 
 def _write(parent: nodes.Element, pieces: list[str]) -> None:
@@ -86,7 +91,7 @@ def _write(parent: nodes.Element, pieces: list[str]) -> None:
             is_bare = tag == "p" and _TAG_OF[type(parent)] in ("td", "li") and len(parent) == 1
             pieces.append("" if is_bare else f"<{tag}>")
             _write(node, pieces)
-            pieces.append("" if is_bare else "</code>" if tag == "code" else f"</{tag}>\n")
+            pieces.append("" if is_bare else "</code>" if tag == "code" else f"\n</{tag}>")
 
 
 def _attributes(node: nodes.Element) -> list[str]:
@@ -102,7 +107,22 @@ def _attributes(node: nodes.Element) -> list[str]:
 
 
 def _link(url: str) -> str:
-    return '<a href="{}">'.format(url.replace('"', "&quot;"))
+    # The space keeps the closing quote out of any match.
+    return '<a href="{} ">'.format(url.replace('"', "&quot;"))
+
+
+def split_at_colon(html: str) -> Callable[[Problem], bool]:
+    """napoleon takes `Size [cite: 3]` for a type and a description, and publishes the halves."""
+    published = cache(lambda: _letters(_TAG.sub("", html)))
+
+    def test(problem: Problem) -> bool:
+        passage, start, end = problem[:3]
+        colon = passage.text.find(":", start, end)
+        if colon < 0 or passage.text[start:end] in html:
+            return False
+        return _letters(passage.text[passage.line_span(start)[0] : colon]) in published()
+
+    return test
 
 
 class FileInTree:
@@ -129,20 +149,24 @@ class FileInTree:
 
     def holds(self, problem: Problem) -> bool:
         """Whether an include took this part of the file."""
-        text = problem.passage.text
-        line_start, line_end = problem.passage.line_span(problem.start)
-        line = text[max(line_start, problem.start - 200) : min(line_end, problem.end + 200)]
-        return _letters(line) in self._written
+        passage, start, end = problem[:3]
+        line_start, line_end = passage.line_span(start)
+        before = passage.text[max(0, start - _REACH) : line_start]
+        after = passage.text[line_end : end + _REACH]
+        lines = [passage.text[max(line_start, start - _REACH) : min(line_end, end + _REACH)]]
+        zone = passage.document.zone_at(start)
+        if zone == "fence" or passage.document.block_at(start).kind == "marker":
+            # The doctree keeps only what such a line encloses.
+            lines += [before.rstrip().rpartition("\n")[2], after.lstrip().partition("\n")[0]]
+        prose, code = self._written
+        written = f"{prose} {code}" if zone in ("code", "fence") else prose
+        return any(letters in written for letters in map(_letters, lines) if letters)
 
     @cached_property
-    def _written(self) -> str:
-        return _letters(
-            " ".join(
-                " ".join([element.rawsource or "", *element["classes"]])
-                for element in self._elements
-                if not isinstance(element, _CODE_BLOCKS)
-            )
-        )
+    def _written(self) -> tuple[str, str]:
+        prose = (e.rawsource or "" for e in self._elements if not isinstance(e, _CODE_BLOCKS))
+        code = (e.astext() for e in self._elements if isinstance(e, _CODE_BLOCKS))
+        return _letters("".join(prose)), _letters("".join(code))
 
     @cached_property
     def _elements(self) -> list[nodes.Element]:

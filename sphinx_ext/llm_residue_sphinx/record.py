@@ -1,5 +1,6 @@
 """What a build remembers, so that an incremental or parallel one reports like a fresh one."""
 
+from importlib.metadata import version
 from pathlib import Path
 from zlib import crc32
 
@@ -7,7 +8,6 @@ from sphinx.environment import BuildEnvironment
 
 from llm_residue.finding import Finding
 from llm_residue.match.forms import catalog
-from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
 
 
@@ -28,4 +28,4 @@ def record_of(env: BuildEnvironment) -> Record:
 def fingerprint(settings: Settings, site_url: str) -> int:
     """Changes whenever an unchanged document could give other findings."""
     unweighed = settings._replace(mode="warn", baseline=Path())
-    return crc32(ascii((unweighed, site_url, RULES, catalog())).encode())
+    return crc32(ascii((unweighed, site_url, version("llm-residue"), catalog())).encode())

@@ -1,9 +1,13 @@
 """Take tracking parameters out of a doctree's links, for every builder."""
 
+import re
+
 from docutils import nodes
 
 from llm_residue.fix.strip import strip_tracking, strip_url
 from llm_residue.settings.schema import Settings
+
+_CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt|var)\b")
 
 
 def strip_links(doctree: nodes.document, settings: Settings) -> None:
@@ -24,8 +28,12 @@ def strip_links(doctree: nodes.document, settings: Settings) -> None:
 
 def _strip_bare_addresses(node: nodes.Element, settings: Settings) -> None:
     """MyST leaves a bare address as text, where it would still reach the page."""
+    in_code = False
     for index, child in enumerate(node.children):
-        if isinstance(child, nodes.Text) and "?" in child and "=" in child:
+        if isinstance(child, nodes.raw):
+            if tag := _CODE_TAG.match(child.astext()):
+                in_code = not tag[1]
+        elif isinstance(child, nodes.Text) and "=" in child and not in_code:
             text = child.astext()
             if (clean := strip_tracking(text, "html", settings)) != text:
                 node[index] = nodes.Text(clean)

@@ -1,0 +1,59 @@
+"""`disclose = true`: put notes on labelled pages, and keep their prompts out of the site."""
+
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from llm_residue.build.prompts import scrub_copies
+from llm_residue.labels.disclose import disclose, without_prompts
+from llm_residue.read.formats import format_of
+from llm_residue_sphinx.pages import page_format
+
+
+def connect(app: Sphinx) -> None:
+    app.connect("source-read", _disclose_page, 900)
+    app.connect("include-read", _disclose_include, 900)
+    app.connect("doctree-read", _scrub_listings)
+    app.connect("env-updated", _scrub_viewcode)
+
+
+def scrub_output(app: Sphinx) -> None:
+    """Only folders of copies: the output folder itself may hold the sources too."""
+    scrub_copies(Path(app.outdir, "_sources"), "rst")
+    scrub_copies(Path(app.outdir, "_downloads"))
+
+
+def _disclose_page(app: Sphinx, docname: str, text: list[str]) -> None:
+    text[0] = _published(text[0], page_format(app, Path(app.env.doc2path(docname))))
+
+
+def _disclose_include(app: Sphinx, path: Path, docname: str, text: list[str]) -> None:
+    format = page_format(app, Path(path)) or page_format(app, Path(app.env.doc2path(docname)))
+    text[0] = _published(text[0], format)
+
+
+def _published(text: str, format: str | None) -> str:
+    if format in ("rst", "markdown", "notebook"):
+        return disclose(text, format)
+    return without_prompts(text, format) if format else text
+
+
+def _scrub_listings(app: Sphinx, doctree: nodes.document) -> None:
+    """`literalinclude` shows a source file, comments included."""
+    for block in doctree.findall(nodes.literal_block):
+        format = format_of(Path(block.get("source", "")).name)
+        if format and format.startswith("code:"):
+            code = block.astext()
+            if (scrubbed := without_prompts(code, format)) != code:
+                block.rawsource = scrubbed
+                block[:] = [nodes.Text(scrubbed)]
+
+
+def _scrub_viewcode(app: Sphinx, env: BuildEnvironment) -> None:
+    """Its event for supplying source would have us redo its search for definitions."""
+    modules = getattr(env, "_viewcode_modules", {})
+    for name, entry in modules.items():
+        if entry:
+            modules[name] = (without_prompts(entry[0], "code:python"), *entry[1:])

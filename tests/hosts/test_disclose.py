@@ -1,0 +1,119 @@
+"""With `disclose`, readers see which parts a model wrote, and never its prompts."""
+
+import re
+from html import unescape
+from pathlib import Path
+
+import pytest
+from builds import files_holding, mkdocs, notebook, place, sphinx
+
+PAGE = """\
+<!-- @partially-generated model="<b>gpt-4</b>" date=2024-05-01 -->
+
+# Guide
+
+Written by a person.
+
+<!-- BEGIN AI SECTION prompt="Explain secretword." -->
+Written by a model [cite: 1].
+<!-- END AI SECTION -->
+"""
+NOTE = "<b>gpt-4</b>.*2024-05-01"
+PYTHON = '''\
+# @partially-generated model="gpt-4"
+
+
+def add(a, b):
+    """Add two numbers."""
+    # BEGIN AI SECTION prompt="""Add them
+    # with secretword & care."""
+    return a + b
+    # END AI SECTION
+'''
+CODE_CELL = '# BEGIN AI SECTION prompt="Code secretword."\nx = 1\n# END AI SECTION'
+BOOK = notebook(
+    '# Book\n\n<!-- @partially-generated model="claude" -->',
+    '<!-- BEGIN AI SECTION prompt="Tell secretword." -->\nText.\n<!-- END AI SECTION -->',
+    (CODE_CELL, "Output"),
+)
+
+
+def shown_text(page):
+    return unescape(re.sub(r"<!--.*?-->|<[^>]*>", "", Path(page).read_text(), flags=re.DOTALL))
+
+
+def test_mkdocs(project):
+    config = """\
+site_name: Demo
+theme: {name: material, font: false}
+markdown_extensions: [pymdownx.snippets, pymdownx.superfences]
+plugins:
+  - search
+  - mkdocstrings
+  - mkdocs-jupyter: {include: ["*.ipynb"], include_source: true}
+"""
+    files = {
+        "docs/index.md": PAGE,
+        "docs/whole.md": '---\n# @ai-generated model="llama" prompt="secretword"\ntitle: All\n---\n'
+        "\n# Whole\n\nText.\n",
+        "docs/api.md": '# API\n\n::: adder.add\n\n--8<-- "part.md"\n\n--8<-- "broken.md"\n',
+        "part.md": PAGE.replace("# Guide", "").replace("gpt-4", "mistral"),
+        "broken.md": "Text.\n\n<!-- END AI SECTION -->\n",
+        "adder.py": PYTHON,
+        "docs/book.ipynb": BOOK,
+    }
+    project(files | {"mkdocs.yml": config + "  - llm-residue\n"})
+    plain = mkdocs()
+    assert len(files_holding("site", "secretword")) == 5
+    assert {place("docs/index.md", "[cite"), place("part.md", "[cite")} < set(plain.places)
+    assert ("broken.md:3:6", "ai-label") in plain.findings
+
+    project({"mkdocs.yml": config + "  - llm-residue: {disclose: true}\n"})
+    assert mkdocs().findings == plain.findings
+    assert files_holding("site", "secretword") == []
+    pages = ["api/index.html", "book/index.html", "index.html", "whole/index.html"]
+    assert files_holding("site", 'class="ai-note"') == pages
+    assert re.search(NOTE, shown_text("site/index.html"))
+    assert all(Path(name).read_text() == text for name, text in files.items())
+
+
+@pytest.mark.parametrize("extensions", [["myst_nb"], ["nbsphinx", "myst_parser"]])
+def test_sphinx(project, extensions):
+    files = {
+        "docs/conf.py": f"""\
+import sys
+sys.path.insert(0, "..")
+extensions = ["llm_residue_sphinx", "sphinx.ext.autodoc", "sphinx.ext.viewcode", *{extensions}]
+llm_residue = {{"disclose": True}}
+nb_execution_mode = "off"
+nbsphinx_execute = "never"
+""",
+        "docs/index.rst": """\
+.. @ai-generated model="<b>gpt-4</b>" date=2024-05-01 prompt="Write secretword."
+
+Home
+====
+
+Text [cite: 2], and :download:`the code <../adder.py>`.
+
+.. toctree::
+
+   guide
+   book
+
+.. autofunction:: adder.add
+
+.. literalinclude:: ../adder.py
+""",
+        "docs/guide.md": PAGE,
+        "adder.py": PYTHON,
+        "docs/book.ipynb": BOOK,
+    }
+    project(files)
+    build = sphinx()
+    assert build.places == [place("docs/guide.md", "[cite"), place("docs/index.rst", "[cite")]
+    assert files_holding("out", "secretword") == []
+    assert all(re.search(NOTE, shown_text(f"out/{name}.html")) for name in ("guide", "index"))
+    assert "book.html" in files_holding("out", "ai-note")
+    assert "_modules/adder.html" in files_holding("out", "BEGIN AI SECTION")
+    assert all(Path(name).read_text() == text for name, text in files.items())

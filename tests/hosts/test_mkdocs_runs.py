@@ -1,0 +1,191 @@
+"""However MkDocs is run, the same residue has the same effect."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from builds import files_holding, mkdocs, place, planted, run
+
+RESIDUE = "# Home\n\nText [cite: 1].\n"
+TRACKED = "https://example.org/a?utm_source=chatgpt.com"
+
+
+def config(options="", more=""):
+    return f"site_name: Demo\nplugins:\n  - search\n  - llm-residue: {{{options}}}\n{more}"
+
+
+@pytest.mark.parametrize(
+    ("options", "flags", "code", "said"),
+    [
+        ("", [], 0, "WARNING"),
+        ("", ["--strict", "--quiet"], 1, "1 finding failed the build"),
+        ("mode: report", ["--strict"], 0, "would have failed"),
+        ("mode: enforce, severity: {citation-token: warning}", [], 0, "WARNING"),
+        ("severity: {citation-token: note}", ["--strict"], 0, "INFO    -  llm-residue"),
+    ],
+)
+def test_modes(project, options, flags, code, said):
+    project({"mkdocs.yml": config(options), "docs/index.md": RESIDUE})
+    build = mkdocs(*flags)
+    assert (build.code, build.places) == (code, ["docs/index.md:3:6"])
+    assert said in build.log
+
+
+def test_a_failed_build_fails_again_when_dirty(project):
+    settings = '[tool.llm-residue]\nmode = "enforce"\n'
+    project({"pyproject.toml": settings, "mkdocs.yml": config(), "docs/index.md": RESIDUE})
+    assert [mkdocs().code, mkdocs("--dirty").code] == [1, 1]
+    assert not files_holding("site", "cite:")
+    project({"mkdocs.yml": config("mode: warn")})
+    assert mkdocs().code == 0
+
+
+def test_an_unknown_option_names_the_file_and_the_nearest_one(project):
+    project({"mkdocs.yml": config("strip_traking: true"), "docs/index.md": "# Home\n"})
+    build = mkdocs()
+    assert build.code == 1
+    assert "mkdocs.yml" in build.log and "strip_tracking" in build.log
+
+
+def test_serve_warns_and_keeps_serving(project):
+    project({"mkdocs.yml": config("mode: enforce", "strict: true"), "docs/index.md": RESIDUE})
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address]
+
+    def wait_for(text):
+        for _ in range(300):
+            assert server.poll() is None, Path("log").read_text()
+            try:
+                with build_opener(ProxyHandler({})).open(f"http://{address}/", timeout=30) as page:
+                    if text in page.read().decode():
+                        return
+            except OSError:
+                pass
+            time.sleep(0.2)
+        pytest.fail(f"{text} was never served")
+
+    with open("log", "w") as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
+        try:
+            wait_for("[cite: 1]")
+            project({"docs/index.md": "# Home\n\n\nEdited [cite: 2].\n"})
+            wait_for("[cite: 2]")
+        finally:
+            server.terminate()
+    said = Path("log").read_text()
+    assert said.count("docs/index.md:3:6") == 1 and "docs/index.md:4:8" in said
+
+
+def test_strip_tracking_cleans_every_link_but_no_code(project):
+    files = {
+        "mkdocs.yml": f"""\
+site_name: Demo
+theme: {{name: material, font: false}}
+copyright: <a href="{TRACKED}">Us</a>
+nav: [index.md, code.md, blog/index.md, Forum: "{TRACKED}&page=2"]
+extra: {{social: [{{icon: material/web, link: "{TRACKED}"}}]}}
+plugins: [search, blog, llm-residue: {{strip_tracking: true}}]
+""",
+        "docs/index.md": f"""\
+# Home
+
+[One]({TRACKED}&v=1#top), <{TRACKED}>, bare {TRACKED} and ![an image]({TRACKED}).
+[Two](https://www.google.com/search?q=https://example.org/b)
+""",
+        "docs/code.md": "# Code\n\n`https://example.org/?utm_medium=span`\n\n"
+        "    https://example.org/?utm_medium=block\n",
+        "docs/blog/index.md": "# Blog\n",
+        "docs/blog/posts/one.md": f"---\ndate: 2024-01-01\n---\n\n# One\n\n[Link]({TRACKED})\n",
+    }
+    project(files)
+    build = mkdocs("--strict")
+    assert (build.code, build.findings) == (0, [])
+    assert not files_holding("site", "utm_source") + files_holding("site", "google.com/search")
+    assert "404.html" in files_holding("site", 'href="https://example.org/a?page=2"')
+    assert files_holding("site", 'href="https://example.org/a?v=1#top"') == ["index.html"]
+    for sample in ("utm_medium=span", "utm_medium=block"):
+        assert files_holding("site", sample) == ["code/index.html", "search/search_index.json"]
+    assert all(Path(name).read_text() == text for name, text in files.items())
+
+
+def test_filters_and_the_baseline_work_as_in_check(project):
+    files = {
+        ".llm-residue.toml": """\
+exclude = ["docs/drafts", "parts/excluded.md"]
+per_file_ignores = { "old.md" = ["citation-token"], "parts/ignored.md" = ["citation-token"] }
+""",
+        "mkdocs.yml": config(more="markdown_extensions: [pymdownx.snippets]"),
+        "docs/index.md": """\
+Found [cite: 1].
+
+Accepted [cite: 100]. <!-- llm-residue: ignore[citation-token] -->
+
+<!-- llm-residue: ignore[chat-phrase] -->
+Nothing to hide.
+
+--8<--
+parts/excluded.md
+parts/ignored.md
+parts/silenced.md
+parts/found.md
+--8<--
+""",
+        "docs/old.md": "Old [cite: 101].\n",
+        "docs/drafts/new.md": "Draft [cite: 102].\n",
+        "docs/static.html": "<p>Copied as it is [cite: 3].</p>\n",
+        "parts/excluded.md": "Excluded [cite: 103].\n",
+        "parts/ignored.md": "Ignored [cite: 104].\n",
+        "parts/silenced.md": "<!-- llm-residue: ignore-file -->\n\nSilenced [cite: 105].\n",
+        "parts/found.md": "Included [cite: 2].\n",
+    }
+    project(files)
+    expected = sorted([*planted(files), place("docs/index.md", "llm-residue:", copy=1)])
+    assert mkdocs().places == expected
+    report = json.loads(run("llm_residue", "check", "--format", "json", "docs", "parts").log)
+    assert sorted("{path}:{line}:{column}".format(**f) for f in report["findings"]) == expected
+
+    assert mkdocs("--strict", LLM_RESIDUE_WRITE_BASELINE="1").code == 0
+    assert run("llm_residue", "check", "--strict", "docs", "parts").code == 0
+    project({"parts/found.md": "Moved.\n\nIncluded [cite: 2].\n\nA second copy [cite: 2].\n"})
+    build = mkdocs("--strict")
+    assert (build.code, build.places) == (1, ["parts/found.md:5:15"])
+
+
+def test_own_links_are_checked_against_what_was_built(project):
+    site = "https://docs.example.org/v1"
+    files = {
+        "mkdocs.yml": config(
+            "check_own_links: true, mode: enforce",
+            f"site_url: {site}/\nmarkdown_extensions: [pymdownx.snippets]\ndraft_docs: draft.md",
+        ),
+        "docs/index.md": f"""\
+[Home]({site}), [guide]({site}/guide/#top), [again]({site}/guide?x=1), [file]({site}/a%20b.txt),
+[map]({site}/sitemap.xml), [other version]({site}0/gone/) and `{site}/code/`.
+
+[Invented]({site}/guide/advanced/) and [unpublished]({site}/draft/).
+
+[Elsewhere]({site}/proxied/) <!-- llm-residue: ignore[unknown-link] -->
+
+--8<-- "part.md"
+""",
+        "docs/guide.md": "# Guide\n",
+        "docs/draft.md": "# Draft\n",
+        "docs/a b.txt": "",
+        "part.md": f"See\n<{site}/missing/>.\n",
+    }
+    project(files)
+    expected = [
+        (place("docs/index.md", f"{site}/guide/advanced"), "unknown-link"),
+        (place("docs/index.md", f"{site}/draft"), "unknown-link"),
+        ("part.md:2:2", "unknown-link"),
+    ]
+    for build in (mkdocs(), mkdocs("--dirty")):
+        assert (build.code, build.findings) == (1, sorted(expected))
+    assert mkdocs(LLM_RESIDUE_WRITE_BASELINE="1").code == 0
+    assert len(json.loads(Path(".llm-residue-baseline.json").read_text())["findings"]) == 3
+    assert mkdocs("--strict").code == 0
