@@ -34,6 +34,7 @@ PAGES = {
         "<div markdown>\n`%%` @@\n```\n%%\n```\n</div>\n",
         "Text <code>%%</code> <kbd>%%</kbd> <!-- %% --> <img alt='@@' data-x='%%'> @@\n",
         "<!--\n%%\n\n%%\n-->\n\n[//]: # (%%)\n\n@@\n",
+        "% a MyST comment %%\n%\n% %%\n@@ rose by 5\n% in a year @@\n",
         "An escaped \\` opens no span @@ `%%`\n",
         "😀 e\u0301 \u2028 \x0c \x85\t@@\n",
     ],

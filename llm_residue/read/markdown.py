@@ -110,6 +110,8 @@ class _Reader:
             yield from self._fence(token, line, start, end, depth)
         elif token.type == "code_block":
             yield Block("code", start, end)
+        elif token.type == "comment":
+            yield Block("hidden", start, end)
         elif token.type == "hr":
             yield Block("rule", start, end)
         elif token.type == "definition":

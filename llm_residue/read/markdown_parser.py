@@ -38,6 +38,7 @@ def _parser(mdx: bool) -> MarkdownIt:
     parser.use(deflist_plugin).use(footnote_plugin, inline=False)
     parser.block.ruler.before("fence", "marker", _marker, {"alt": _INTERRUPTS})
     parser.block.ruler.before("fence", "admonition", _admonition, {"alt": _INTERRUPTS})
+    parser.block.ruler.before("fence", "myst_comment", _myst_comment)
     if mdx:
         parser.disable(["code", "html_block"])
         parser.block.ruler.before("fence", "mdx_comment", _mdx_comment)
@@ -83,6 +84,17 @@ def _marker(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     token.content = state.getLines(line + 1, last, 0, True)
     state.line = last + 1
     return True
+
+
+def _myst_comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Unlike MyST's own, this cannot interrupt a paragraph, where `%` may be a wrapped word."""
+    last = line
+    while _continues(state, last, end) and _content(state, last)[:2] in ("%", "% "):
+        last += 1
+    if last > line:
+        state.push("comment", "", 0).map = [line, last]
+        state.line = last
+    return last > line
 
 
 def _mdx_comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
