@@ -5,18 +5,27 @@ The screen and the patterns both read the folded text, so the two cannot disagre
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
+_INLINE_TAG = re.compile(
+    rb"<(?:/a|/?(?:em|strong|[biu]|mark|small|span|font|code|(br))(?:\s[ -;=?-~]*)?/?)>",
+    re.IGNORECASE,
+)
 _LOOK_ALIKES = {"’": "'", "ʼ": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
 
 
 class Folded:
+    """`text` is for patterns, and `data` is its UTF-8."""
+
     def __init__(self, text: str) -> None:
         self._folded_ends = [0]
         self._source_ends = [0]
         # Two searches for one literal each are several times faster than one for either.
-        sites = [*_ENTITY.finditer(text), *_ESCAPE.finditer(text)]
+        sites = [*_ENTITY.finditer(text)] if "&" in text else []
+        if "\\" in text:
+            sites += _ESCAPE.finditer(text)
         if sites:
             text = self._decode(text, sorted(sites, key=re.Match.start))
         try:
@@ -25,23 +34,34 @@ class Folded:
         except UnicodeEncodeError:
             self.text = _straighten(re.sub("[\ud800-\udfff]", _stray_byte, text))
             self.data = self.text.encode()
+        # For phrases, inline tags read as emphasis. The offsets stay the same.
+        self.phrase_data = _INLINE_TAG.sub(_as_emphasis, self.data) if "<" in text else self.data
 
     def source_offset(self, offset: int) -> int:
         index = bisect_right(self._folded_ends, offset) - 1
         return self._source_ends[index] + offset - self._folded_ends[index]
 
     def _decode(self, text: str, sites: list[re.Match[str]]) -> str:
-        from html import unescape
-
         pieces = []
         for site in sites:
             start, position = site.start(), self._source_ends[-1]
-            char = site[0][1] if site[0][0] == "\\" else unescape(site[0])
+            char = site[0][1] if site[0][0] == "\\" else _character(site[0])
             if start >= position and len(char) == 1:
                 pieces += [text[position:start], char]
                 self._folded_ends.append(self._folded_ends[-1] + start - position + 1)
                 self._source_ends.append(site.end())
         return "".join([*pieces, text[self._source_ends[-1] :]])
+
+
+@lru_cache(maxsize=1024)
+def _character(entity: str) -> str:
+    from html import unescape
+
+    return unescape(entity)
+
+
+def _as_emphasis(tag: re.Match[bytes]) -> bytes:
+    return (b" " if tag[1] else b"*") * len(tag[0])
 
 
 def _straighten(text: str) -> str:

@@ -1,10 +1,11 @@
 """The forms of residue, as the TOML files in `llm_residue/forms` describe them."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
+
+import rtoml  # tomllib would take a third of a short run to read the forms
 
 FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "forms")
 
@@ -40,8 +41,8 @@ def catalog() -> Catalog:
     forms = []
     terms = {}
     for name in sorted(os.listdir(FOLDER)):
-        with open(os.path.join(FOLDER, name), "rb") as file:
-            data = tomllib.load(file)
+        with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
+            data = rtoml.loads(file.read())
         terms.update(data.get("terms", {}))
         for entry in data.get("forms", ()):
             fields = data["defaults"] | entry

@@ -69,7 +69,7 @@ def normalise(url: str) -> Address | None:
 
 def _is_tracking(parameter: str) -> bool:
     return bool(_TRACKING.match(parameter)) or any(
-        compile_form(form).fullmatch(f"?{parameter}")
+        compile_form(form).fullmatch(f"?{parameter}".encode(errors="replace"))
         for form in catalog().forms
         if form.fix == "remove-parameter"
     )

@@ -1,14 +1,14 @@
 """One pass over the text says which forms can be in it. Most files end here, unparsed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import re2
 
 from llm_residue.match.fold import Folded
 from llm_residue.match.forms import Form, catalog
-from llm_residue.match.notation import compile_form, options, translate
+from llm_residue.match.notation import compile_form, group_numbers, options, translate
 
 
 class Candidate(NamedTuple):
@@ -22,15 +22,38 @@ class Candidate(NamedTuple):
 
 
 class Screen:
+    """RE2 builds its automaton as it reads, at a cost that grows steeply with the number of cues.
+
+    So the cues are searched in a few groups, which starts many times faster than one would.
+    """
+
     def __init__(self, forms: tuple[Form, ...]) -> None:
         self.forms = forms
-        self._cues = re2.Set.SearchSet(options())
-        for form in forms:
-            self._cues.Add(translate(form, cue=True))
-        self._cues.Compile()
+        groups: dict[tuple[bool, bool], dict[str, list[int]]] = {}
+        for index, form in enumerate(forms):
+            cue = translate(form, cue=True)
+            is_english_chat = form.rule == "chat-phrase" and cue.isascii()
+            group = groups.setdefault((bool(form.phrase), is_english_chat), {})
+            group.setdefault(cue, []).append(index)
+        self._groups = [
+            (are_phrases, _search_set(cues), list(cues.values()))
+            for (are_phrases, _), cues in groups.items()
+        ]
 
     def cued_forms(self, folded: Folded) -> list[Form]:
-        return [self.forms[index] for index in sorted(self._cues.Match(folded.data) or ())]
+        cued: list[int] = []
+        for are_phrases, cues, forms in self._groups:
+            for cue in cues.Match(folded.phrase_data if are_phrases else folded.data) or ():
+                cued += forms[cue]
+        return [self.forms[index] for index in sorted(cued)]
+
+
+def _search_set(patterns: Iterable[str]) -> Any:
+    cues = re2.Set.SearchSet(options())
+    for pattern in patterns:
+        cues.Add(pattern)
+    cues.Compile()
+    return cues
 
 
 @cache
@@ -41,18 +64,26 @@ def screen_for(user_forms: tuple[Form, ...]) -> Screen:
 def matches(form: Form, folded: Folded, offset: int = 0) -> Iterator[Candidate]:
     """A group named `hit` narrows the match to what is reported; the rest only has to be there."""
     regex = compile_form(form)
-    names = None
-    for match in regex.finditer(folded.text):
-        names = regex.groupindex if names is None else names
-        spans = {name: span for name, index in names.items() if (span := match.span(index))[0] >= 0}
-        start, end = spans.pop("hit", match.span())
+    data = folded.phrase_data if form.phrase else folded.data
+    byte = char = 0
+    for match in regex.finditer(data):
+        # RE2 counts bytes. Convert from one match to the next, so that the text is decoded once.
+        char += len(data[byte : match.start()].decode())
+        byte = match.start()
+        spans = {
+            name: [char + len(data[byte:edge].decode()) for edge in span]
+            for name, index in group_numbers(form).items()
+            if (span := match.span(index))[0] >= 0
+        }
+        start, end = spans.get("hit", spans[""])
         if start == end or (form.phrase and _splits_word(folded.text, start, end)):
             continue
         source = {
             name: (offset + folded.source_offset(first), offset + folded.source_offset(last))
-            for name, (first, last) in {**spans, "hit": (start, end)}.items()
+            for name, (first, last) in spans.items()
         }
-        yield Candidate(form, *source.pop("hit"), folded.text[start:end], source)
+        whole = source.pop("")
+        yield Candidate(form, *source.pop("hit", whole), folded.text[start:end], source)
 
 
 def _splits_word(text: str, start: int, end: int) -> bool:

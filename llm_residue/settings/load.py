@@ -1,8 +1,9 @@
 """Find and read the settings file that governs a folder."""
 
 import os
-import tomllib
 from pathlib import Path
+
+import rtoml
 
 from llm_residue.errors import SettingsError
 from llm_residue.settings.schema import BASELINE_NAME, Settings
@@ -51,15 +52,15 @@ def _settings_in(folder: str) -> Settings | None:
 
 def _read_options(file: Path) -> object:
     try:
-        text = file.read_text(encoding="utf-8-sig", errors="surrogateescape")
+        text = file.read_text(encoding="utf-8-sig", errors="replace")
         if "\0" in text:
             raise SettingsError("holds NUL bytes, so it is UTF-16. Save it as UTF-8.", file)
         if file.name != OWN_FILE and "llm-residue" not in text and "llm_residue" not in text:
             return None
-        document = tomllib.loads(text)
+        document = rtoml.loads(text)
     except OSError as error:
         raise SettingsError(f"cannot be read: {error.strerror}.", file) from error
-    except tomllib.TOMLDecodeError as error:
+    except rtoml.TomlParsingError as error:
         raise SettingsError(f"is not valid TOML: {error}.", file) from error
     tools = document.get("tool")
     tools = tools if isinstance(tools, dict) else {}

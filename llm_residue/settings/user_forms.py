@@ -8,7 +8,7 @@ import re2
 from llm_residue.fix.plans import FIXES, NEEDED_GROUPS
 from llm_residue.match.context import TESTS
 from llm_residue.match.forms import Form, catalog
-from llm_residue.match.notation import compile_form
+from llm_residue.match.notation import compile_form, group_numbers
 from llm_residue.read.document import Zone
 from llm_residue.settings.values import flag, items, one_of, string, table
 
@@ -37,10 +37,10 @@ def user_form(entry: object) -> Form:
     except (re2.error, ValueError) as error:
         cause = error.args[0].decode() if isinstance(error.args[0], bytes) else error
         raise ValueError(f'"{form.name}" has a bad pattern: {cause}') from error
-    if regex.match(""):
+    if regex.match(b""):
         raise ValueError(f'"{form.name}" has a pattern that matches empty text.')
     for group in NEEDED_GROUPS.get(form.fix, ()):
-        if group not in regex.groupindex:
+        if group not in group_numbers(form):
             raise ValueError(f'"{form.name}" needs a group (?P<{group}>...) for its fix.')
     return form
 

@@ -1,0 +1,54 @@
+"""The screen and partial parsing save time. Neither may change a finding."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pages import MARKUP, pages
+from wordings import GAPS, disguised, parsed, wording
+
+from llm_residue import check_text
+from llm_residue.match.fold import Folded
+from llm_residue.match.forms import catalog
+from llm_residue.match.screen import Screen, matches, screen_for
+from llm_residue.read import markdown, rst
+
+FORMS = catalog().forms
+
+
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)
+def test_every_match_holds_the_cue(form):
+    seeded = random.Random(form.name)
+    pattern = parsed(form)
+    matched = 0
+    for _ in range(300):
+        text = wording(pattern, seeded)
+        folded = Folded(seeded.choice([text, text.upper(), disguised(text, seeded)]))
+        if any(matches(form, folded)):
+            matched += 1
+            assert form in screen_for(()).cued_forms(folded), folded.text
+    assert matched
+
+
+@st.composite
+def residue(draw):
+    seeded = draw(st.randoms(use_true_random=True))
+    form = draw(st.sampled_from(FORMS))
+    text = seeded.choice([form.hit, form.hit, form.miss])
+    if seeded.random() < 0.5:
+        text = text.replace(" ", seeded.choice(GAPS), seeded.randrange(3))
+    return disguised(text, seeded) if seeded.random() < 0.2 else text
+
+
+@pytest.mark.parametrize("name", ["page.md", "page.qmd", "page.rst", "page.html", "code.ts"])
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(data=st.data())
+def test_findings_equal_those_of_a_full_parse_with_no_screen(name, data):
+    page = data.draw(pages(MARKUP[name], residue()))
+    quick = check_text(page, name)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Screen, "cued_forms", lambda screen, folded: screen.forms)
+        patch.setattr(markdown, "markdown_restarts", lambda text, body: [0])
+        patch.setattr(rst, "rst_restarts", lambda text: [0])
+        assert check_text(page, name) == quick
