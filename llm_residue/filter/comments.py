@@ -101,7 +101,9 @@ class Reach:
             gap = _BLANK_LINE.search(document.text, word, first.end)
             return first.start, gap.start() if gap else first.end
         end = first.end
-        for block in following:
+        for block in document.after(first):
+            if block.kind == "marker":
+                continue
             if not _one_block(own, first, block):
                 break
             end = block.end

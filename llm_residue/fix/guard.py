@@ -125,7 +125,10 @@ def _can_go(passage: Passage, document: Document, block: Block, lines: _Lines, m
     if start == lines.end + 1 and "|" in below and is_underline(below, format):
         return False
     if block.start < lines.start:
-        return True
+        # In reST, "1. One" is no list while an unindented line follows it.
+        previous = text[slice(*passage.line_span(lines.start - 1))]
+        same_start = line_shape(previous, format)[0] == line_shape(meant, format)[0]
+        return format != "rst" or same_start or _indent(previous) < _indent(meant)
     if format == "rst" and _indent(below) < _indent(meant):  # it may be all of a directive's body
         return False
     above = next(document.before(block), None)

@@ -65,6 +65,7 @@ def test_fixes(name, text, fixed):
         ("a.md", f"{T}\n\n---\nName: One\n\n---\n"),
         ("a.rst", f"A {S}``b c\n"),
         ("a.rst", f"A ** {T}=b\n"),
+        ("a.rst", f"1. One\n{T}\n"),
         ("a.mdx", f"{S}import duties rose.\n"),
         ("a.rst", f"{T}\n=========\n\nOne\n"),
         ("a.rst", f"Ab {T}\n==\n"),

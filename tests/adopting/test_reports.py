@@ -45,7 +45,7 @@ def test_terminal_marks_the_match(report, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     output = report(files, terminal=True)
     assert "31m" not in output
-    assert re.sub(r"\x1b\[\d+m", "", output).splitlines()[1:3] == [
+    assert re.sub(r"\x1b\[\d+m", "", output).splitlines()[2:4] == [
         f"    1 | 日本<U+001B>[2J [red] {T}.",
         f"      | {' ' * 22}^^^^^^^^^",
     ]

@@ -54,6 +54,7 @@ def test_every_format(name, comment, body, blocks, left):
         ("a.md", f"<!-- {IGNORE} -->\n- a {T}\n- b {T}\n\nc {T}", 5),
         ("a.md", f"<!-- {IGNORE} -->\n\na | b\n-|-\nc | d {T}\n\ne {T}", 7),
         ("a.md", f"<!-- {IGNORE} -->\n<!-- why -->\n\na\nb {T}\n\nc {T}", 7),
+        ("a.md", f"<!-- {IGNORE} -->\n- a {T}\n\n<!-- next -->\n- b {T}", 5),
         ("a.js", f"f();// a {T} // {IGNORE}\n// b {T}", 2),
         ("a.py", f"# {IGNORE}\nx = 1  # a {T}\ny = 2  # b {T}", 3),
     ],
