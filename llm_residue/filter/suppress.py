@@ -1,5 +1,6 @@
 """Hide what suppression comments and the notebook cell tag cover, and report the useless ones."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ BUILD_ONLY = {"unknown-link"}
 _VERBS = ("ignore", "ignore-file", "off", "on")
 _OTHER_TOOLS_VERBS = ("disable", "enable", "skip", "noqa", "ignore-next-line", "disable-next-line")
 _ANY_RULE = ""
+_MACRO = re.compile(r"\{[{%]")
 
 Place = tuple[int, int]  # cell, or 0, and offset
 _END: Place = (1 << 30, 0)
@@ -39,15 +41,20 @@ class Suppression(NamedTuple):
 
 
 def suppress(
-    source: Source, problems: list[Problem], settings: Settings
+    source: Source, problems: list[Problem], settings: Settings | None = None
 ) -> tuple[list[Problem], list[Problem]]:
     """The problems that no suppression hides, and a problem for each useless suppression."""
     suppressions = list(_suppressions(source))
     kept, idle = _hide(problems, suppressions)
-    unjudged = _unjudged_rules(source, settings) if idle else set()
+    unjudged = _unjudged_rules(source, settings or Settings()) if idle else set()
+    macros = _macro_places(source) if idle else []
     unused: dict[Directive, Problem] = {}
     for suppression in idle:
-        if suppression.fault or suppression.rule not in unjudged:
+        covers_macro = bisect_left(macros, suppression.first) < bisect_right(
+            macros, suppression.last
+        )
+        may_be_right = suppression.rule in (_ANY_RULE, *RULES) and not suppression.fault
+        if not (may_be_right and (suppression.rule in unjudged or covers_macro)):
             unused.setdefault(suppression.directive, _complaint(suppression))
     excuses = [suppression for suppression in suppressions if suppression.rule == UNUSED]
     return kept, _hide(list(unused.values()), excuses)[0]
@@ -89,6 +96,16 @@ def _unjudged_rules(source: Source, settings: Settings) -> set[str]:
     unset = {r.name for r in RULES.values() if r.needs and not getattr(settings, r.needs)}
     any_rule = {_ANY_RULE} if any(RULES[name].default_on for name in off) else set()
     return off | unset | any_rule | BUILD_ONLY | {UNUSED}
+
+
+def _macro_places(source: Source) -> list[Place]:
+    """Where a build may put text that the file does not show."""
+    return [
+        (passage.cell or 0, macro.start())
+        for passage in source.passages
+        if not passage.format.startswith("code:")
+        for macro in _MACRO.finditer(passage.text)
+    ]
 
 
 def _complaint(suppression: Suppression) -> Problem:

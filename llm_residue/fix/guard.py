@@ -144,7 +144,8 @@ def _changes_inline(passage: Passage, edit: Edit) -> bool:
     removed = text[edit.start : edit.end]
     if format != "html" and removed.count("`") % 2:
         return True
-    if removed[:1].isspace() and right[:1].strip() and _LOOSE_MARK.search(left):
+    is_loose = _LOOSE_MARK.search(left) or (format == "rst" and left.endswith("|"))
+    if is_loose and removed[:1].isspace() and right[:1].strip():
         return True
     return any(
         forms_markup(before, after, format) or _breaks_emphasis(before, after, format)

@@ -109,6 +109,12 @@ def test_a_rule_that_did_not_run_is_not_judged(directive):
     assert found(f"<!-- llm-residue: {directive} -->\n\nClean.", severity={"elision": "off"}) == []
 
 
+def test_only_a_build_can_judge_a_suppression_of_a_macro():
+    assert found(f"<!-- {IGNORE} -->\n{{{{ reply() }}}}\n\n<!-- {IGNORE} -->\nClean.") == [
+        ("unused-suppression", 4)
+    ]
+
+
 def test_per_file_ignores(project, check_json):
     text = f"a {T} <!-- {IGNORE} -->\n\nb {T}"
     settings = 'per_file_ignores = { "a.md" = ["citation-token"] }'
