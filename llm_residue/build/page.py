@@ -134,7 +134,7 @@ class PageCheck:
         elif origin.text is not origin.file:
             from llm_residue.filter.suppress import suppress
 
-            problems = suppress(origin.text, problems)[0]
+            problems = suppress(origin.text, problems, self.settings)[0]
         self.files.setdefault(path, origin.file)
         for problem in problems:
             # Edits count from the published text, and a build never applies them.

@@ -8,7 +8,7 @@ from pathlib import Path
 from llm_residue.errors import FileError
 from llm_residue.labels.disclose import without_prompts
 from llm_residue.read.formats import format_of
-from llm_residue.read.source import decode, encode
+from llm_residue.read.source import Source, decode, encode
 
 _TAG = re.compile(r"(<[^>]*>)")
 
@@ -27,6 +27,17 @@ def scrub_copies(folder: Path, default_format: str | None = None) -> None:
                     raise FileError(f"cannot be cleared of prompts: {error}", path) from error
                 if scrubbed != text:
                     path.write_bytes(encode(scrubbed))
+
+
+def scrub_excerpts(page: str, file: Source) -> str:
+    """The page shows lines of a source file, perhaps indented or only some of them."""
+    text = file.passages[0].text
+    pairs = zip(text.split("\n"), without_prompts(text, file.format).split("\n"), strict=True)
+    changed = {old.strip(): new.strip() for old, new in pairs if old != new}
+    return "\n".join(
+        line.replace(line.strip(), changed[line.strip()]) if line.strip() in changed else line
+        for line in page.split("\n")
+    )
 
 
 def scrub_listing(html: str) -> str:

@@ -21,6 +21,7 @@ _WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
 _PIECE = re.compile(r"%[0-7][0-9A-F]|(?:%[89A-F][0-9A-F])+|.", re.DOTALL)
 _TYPED = dict.fromkeys('"„«»', '["“”]') | {"‘": "'", "…": r"\.\.\.", "–": "--", "—": "---"}
+_MAY_BE_RESPELLED = re.compile(rf"[^\W\d]\W*\s\W*[^\W\d]|[\n<%{''.join(_TYPED)}]")
 _GAP = r"(?:</?[a-zA-Z][^<>]{0,200}>|[\W_]){1,80}?"
 
 
@@ -93,13 +94,13 @@ def _paired(
 def _places(
     problem: Problem, origins: Sequence[Origin], fold: Callable[[Passage], Folded]
 ) -> list[Place]:
-    pattern = _pattern(problem)
+    search = _searcher(problem)
     places: dict[tuple[Passage, int], Place] = {}
     for origin in origins:
         for passage in origin.text.passages:
             folded = fold(passage)
-            for match in pattern.finditer(folded.text):
-                start, end = map(folded.source_offset, match.span())
+            for span in search(folded.text):
+                start, end = map(folded.source_offset, span)
                 found = problem._replace(passage=passage, start=start, end=end)
                 places.setdefault(origin.in_file(found)[:2], Place(origin, found))
     return sorted(places.values(), key=lambda place: is_example(place.problem))
@@ -113,9 +114,27 @@ def is_example(problem: Problem) -> bool:
     return passage.document.zone_at(problem.start) in ("code", "hidden")
 
 
-def _pattern(problem: Problem) -> re.Pattern[str]:
-    """The text itself or, for a phrase, its words with other markup between them."""
+def _searcher(problem: Problem) -> Callable[[str], Iterator[tuple[int, int]]]:
     text = Folded(_text(problem)).text
+    ends_word = text[-1:].isalnum() and not _WORD.match(problem.passage.text, problem.end)
+    # Tokens can come in thousands, all different, and `str.find` is far faster than a pattern.
+    pattern = _pattern(text) if _MAY_BE_RESPELLED.search(text) else None
+
+    def search(origin: str) -> Iterator[tuple[int, int]]:
+        spans = (m.span() for m in pattern.finditer(origin)) if pattern else _copies(text, origin)
+        return (span for span in spans if not (ends_word and _WORD.match(origin, span[1])))
+
+    return search
+
+
+def _copies(text: str, origin: str) -> Iterator[tuple[int, int]]:
+    start = -1
+    while (start := origin.find(text, start + 1)) >= 0:
+        yield start, start + len(text)
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    """The text itself or, for a phrase, its words with other markup between them."""
     spellings = [_as_written(text)]
     reading = _TAG.sub("", text)
     words = list(_WORD.finditer(reading))
@@ -123,8 +142,7 @@ def _pattern(problem: Problem) -> re.Pattern[str]:
         head, tail = reading[: words[0].start()], reading[words[-1].end() :]
         middle = _GAP.join(re.escape(word[0]) for word in words)
         spellings.append(f"{_as_written(head)}{middle}(?:{_as_written(tail)})?")
-    is_glued = _WORD.match(problem.passage.text, problem.end) or not text[-1:].isalnum()
-    return re.compile(f"(?:{'|'.join(spellings)})" + ("" if is_glued else "(?![a-zA-Z0-9])"))
+    return re.compile("|".join(spellings))
 
 
 def _as_written(text: str) -> str:

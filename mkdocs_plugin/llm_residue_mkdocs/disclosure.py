@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import indent
 
 from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
@@ -13,19 +15,23 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
 
-from llm_residue.build.prompts import scrub_listing
+from llm_residue.build.prompts import scrub_excerpts, scrub_listing
 from llm_residue.labels.disclose import disclose, without_prompts
+from llm_residue.labels.read import has_label_cue
 from llm_residue.read.formats import format_of
-from llm_residue.read.source import encode
+from llm_residue.read.source import Passage, encode
+from llm_residue_mkdocs.origins import included_files
 
 _LISTING = re.compile(r'(<details class="(?:mkdocstrings-source|quote)">)(.*?)(?=</details>)', re.S)
+_PART = re.compile(r"llmresiduepart(\d+)x")
 _CODE = re.compile(r"(?<=<code>).*?(?=</code>)", re.S)
 
 
 class Disclosure(Extension):
     def __init__(self, config: MkDocsConfig) -> None:
         super().__init__()
-        self.front_matter = ""
+        self.site = config
+        self.page: Page | None = None  # until its own text has been through
         if (jupyter := config.plugins.get("mkdocs-jupyter")) and "cache_dir" in jupyter.config:
             # Its cache is keyed by the notebook as saved, and must not mix the two renderings.
             jupyter.config["cache_dir"] = os.path.join(jupyter.config["cache_dir"], "disclosed")
@@ -38,9 +44,9 @@ class Disclosure(Extension):
     def rendering(self, page: Page) -> Iterator[None]:
         text, path = page.file.content_string, page.file.abs_src_path
         if "render" not in vars(page) or not path:
-            self.front_matter = text[: len(text) - len(get_data(text)[0])]
+            self.page = page
             yield
-            self.front_matter = ""
+            self.page = None
             return
         # mkdocs-jupyter renders the file itself, so it gets a disclosed copy.
         format = format_of(os.path.basename(path)) or "markdown"
@@ -62,13 +68,39 @@ class _AddNotes(Preprocessor):
         self.disclosure = disclosure
 
     def run(self, lines: list[str]) -> list[str]:
-        # A page's label may stand in its front matter, which MkDocs has taken off.
-        head, self.disclosure.front_matter = self.disclosure.front_matter, ""
-        text = head + "\n".join(lines)
-        published = disclose(text, "markdown")
-        if published == text:
-            return lines
-        return (get_data(published)[0] if head else published).split("\n")
+        page, self.disclosure.page = self.disclosure.page, None
+        text = "\n".join(lines)
+        if page:
+            return _disclosed(text, page, self.disclosure.site).split("\n")
+        return disclose(text, "markdown").split("\n")
+
+
+def _disclosed(body: str, page: Page, config: MkDocsConfig) -> str:
+    saved = page.file.content_string
+    # A page's label may stand in its front matter, which MkDocs has taken off.
+    head = saved[: len(saved) - len(get_data(saved)[0])]
+    if not has_label_cue(head + body):
+        return body
+    parts: list[str] = []
+
+    def set_aside(included: Passage, copy: re.Match[str]) -> str:
+        """An included file's tag speaks for that file, and not for the page."""
+        if Passage(copy.string, "markdown").document.zone_at(copy.end(1)) == "code":
+            return copy[0]
+        parts.append(indent(disclose(included.text.strip(), "markdown"), copy[1]))
+        return f"llmresiduepart{len(parts) - 1}x"
+
+    for origin in included_files(saved, Path(page.file.abs_src_path or ""), config):
+        if origin.file.format == "markdown" and has_label_cue(origin.file.text):
+            included = origin.file.passages[0]
+            lines = (re.escape(line.strip()) for line in included.text.strip().split("\n"))
+            whole = re.compile(r"^([ \t]*)" + r"[ \t]*\n[ \t]*".join(lines), re.MULTILINE)
+            body = whole.sub(partial(set_aside, included), body)
+        elif origin.file.format.startswith("code:"):
+            body = scrub_excerpts(body, origin.file)
+    published = disclose(head + body, "markdown")
+    body = get_data(published)[0] if head else published
+    return _PART.sub(lambda part: parts[int(part[1])], body)
 
 
 def scrub_source_listings(html: str) -> str:

@@ -158,7 +158,8 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             return html
         from llm_residue.fix.strip import strip_tracking
 
-        return strip_tracking(html, "html", self.settings)
+        with _as_plugin_error():
+            return strip_tracking(html, "html", self.settings)
 
     def _conclude_with_links(self, config: MkDocsConfig) -> None:
         """Only now have other plugins written their feeds and redirects, which links may name."""

@@ -63,7 +63,8 @@ class Extension:
     def outdated(self, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
         record = record_of(env)
         previous = record.fingerprint
-        record.fingerprint = fingerprint(self.settings, app.config.html_baseurl)
+        with _exit_on_error():
+            record.fingerprint = fingerprint(self.settings, app.config.html_baseurl)
         record.known_documents |= env.found_docs
         return set() if previous == record.fingerprint else env.found_docs
 

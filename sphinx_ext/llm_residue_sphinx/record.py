@@ -28,4 +28,21 @@ def record_of(env: BuildEnvironment) -> Record:
 def fingerprint(settings: Settings, site_url: str) -> int:
     """Changes whenever an unchanged document could give other findings."""
     unweighed = settings._replace(mode="warn", baseline=Path())
-    return crc32(ascii((unweighed, site_url, version("llm-residue"), catalog())).encode())
+    inputs = (unweighed, site_url, version("llm-residue"), catalog(), _package_files(settings))
+    return crc32(ascii(inputs).encode())
+
+
+def _package_files(settings: Settings) -> list[tuple[Path, float]]:
+    """A renamed function makes an unchanged document wrong."""
+    if not settings.packages:
+        return []
+    from llm_residue.names.packages import locate
+
+    files = (
+        file
+        for package in settings.packages
+        for folder in locate(package)
+        for shape in ("{}.py", "{}/**/*.py", "{}/**/*.pyi")
+        for file in folder.glob(shape.format(package.name.partition(".")[0]))
+    )
+    return sorted((file, file.stat().st_mtime) for file in files)

@@ -46,7 +46,7 @@ def test_mkdocs(project):
     config = """\
 site_name: Demo
 theme: {name: material, font: false}
-markdown_extensions: [pymdownx.snippets, pymdownx.superfences]
+markdown_extensions: [admonition, pymdownx.snippets, pymdownx.superfences]
 plugins:
   - search
   - mkdocstrings
@@ -56,7 +56,9 @@ plugins:
         "docs/index.md": PAGE,
         "docs/whole.md": '---\n# @ai-generated model="llama" prompt="secretword"\ntitle: All\n---\n'
         "\n# Whole\n\nText.\n",
-        "docs/api.md": '# API\n\n::: adder.add\n\n--8<-- "part.md"\n\n--8<-- "broken.md"\n',
+        "docs/api.md": '# API\n\n::: adder.add\n\n--8<-- "part.md"\n\n--8<-- "broken.md"\n'
+        '\n```python\n--8<-- "adder.py"\n```\n\n!!! note\n\n    --8<-- "tagged.md"\n',
+        "tagged.md": '<!-- @ai-generated model="phi" prompt="secretword" -->\n\nAll of it.\n',
         "part.md": PAGE.replace("# Guide", "").replace("gpt-4", "mistral"),
         "broken.md": "Text.\n\n<!-- END AI SECTION -->\n",
         "adder.py": PYTHON,
@@ -74,6 +76,9 @@ plugins:
     pages = ["api/index.html", "book/index.html", "index.html", "whole/index.html"]
     assert files_holding("site", 'class="ai-note"') == pages
     assert re.search(NOTE, shown_text("site/index.html"))
+    assert re.search(
+        r"mistral.*by a model.*phi.*All of it", shown_text("site/api/index.html"), re.S
+    )
     assert all(Path(name).read_text() == text for name, text in files.items())
 
 

@@ -189,3 +189,10 @@ def test_own_links_are_checked_against_what_was_built(project):
     assert mkdocs(LLM_RESIDUE_WRITE_BASELINE="1").code == 0
     assert len(json.loads(Path(".llm-residue-baseline.json").read_text())["findings"]) == 3
     assert mkdocs("--strict").code == 0
+
+
+def test_a_page_that_cannot_be_checked_does_not_pass(project):
+    project({"mkdocs.yml": config(), "docs/index.md": "Text\0 [cite: 1].\n"})
+    build = mkdocs("--strict")
+    assert build.code == 1
+    assert "docs/index.md: unreadable holds NUL bytes" in build.log

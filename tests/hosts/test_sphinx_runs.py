@@ -181,3 +181,16 @@ See `the new page <{site}/new.html>`_.
     assert sphinx("-W", "-b", "text", LLM_RESIDUE_WRITE_BASELINE="1").code == 0
     assert len(json.loads(Path(".llm-residue-baseline.json").read_text())["findings"]) == 1
     assert sphinx("-W").code == 0
+
+
+def test_a_renamed_function_is_noticed_in_an_unchanged_page(project):
+    project(
+        {
+            "docs/conf.py": conf(packages=["tools"]),
+            "docs/index.rst": "Call ``tools.start``.\n",
+            "tools/__init__.py": "def start(): ...\n",
+        }
+    )
+    assert sphinx("-W", "-b", "dummy").code == 0
+    project({"tools/__init__.py": "def begin(): ...\n"})
+    assert [rule for _, rule in sphinx("-b", "dummy").findings] == ["unknown-name"]
