@@ -45,8 +45,7 @@ def check_paths(paths: Iterable[Path | str], settings: Settings | None = None) -
     tally = Tally()
     for path, nearest in files_to_check(paths, settings):
         with tally.file():
-            source = read_source(path)
-            tally.add(source, check_source(source, nearest), nearest)
+            tally.add(check_source(read_source(path), nearest), nearest)
     return result_of(tally)
 
 

@@ -9,7 +9,7 @@ from llm_residue.finding import Finding, Problem, Severity
 from llm_residue.labels.read import has_label_cue
 from llm_residue.match.fold import Folded
 from llm_residue.match.screen import matches, screen_for
-from llm_residue.read.source import Source
+from llm_residue.read.source import Source, legible
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
 
@@ -50,7 +50,11 @@ def to_findings(source: Source, problems: list[Problem], settings: Settings) -> 
             problems = _unsuppressed(source, problems, settings)
     except FileError as error:
         raise FileError(error.message, source.path) from error
-    return locate(source, problems, settings.severities(source.path)) if problems else []
+    if not problems:
+        return []
+    from llm_residue.filter.secrets import without_secrets
+
+    return without_secrets(source, locate(source, problems, settings.severities(source.path)))
 
 
 def form_problems(
@@ -124,11 +128,11 @@ def _finding(source: Source, problem: Problem, severity: Severity) -> Finding:
         *passage.position(end),
         rule=problem.rule,
         severity=severity,
-        text=passage.text[start:end],
+        text=legible(passage.text[start:end]),
         message=problem.message,
         vendor=problem.vendor,
         edits=problem.edits,
-        before=passage.text[max(line_start, start - EXCERPT) : start],
-        after=passage.text[end : min(line_end, end + EXCERPT)],
+        before=legible(passage.text[max(line_start, start - EXCERPT) : start]),
+        after=legible(passage.text[end : min(line_end, end + EXCERPT)]),
         file_line=source.layout.file_line(cell, passage.saved_offset(start)) if cell else None,
     )

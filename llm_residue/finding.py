@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from llm_residue.paths import display_path
-from llm_residue.read.source import Passage
+from llm_residue.read.source import Passage, legible
 
 Severity = Literal["error", "warning", "note"]
 
@@ -69,7 +69,7 @@ def printable(text: str) -> str:
     """Spell out invisible and control characters, so that they show and do nothing."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else f"<U+{ord(char):04X}>" for char in text)
+    return "".join(char if char.isprintable() else f"<U+{ord(char):04X}>" for char in legible(text))
 
 
 def quote(text: str, limit: int = 80) -> str:

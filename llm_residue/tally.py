@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from llm_residue.errors import FileError
 from llm_residue.finding import Finding
-from llm_residue.read.source import Source
 from llm_residue.settings.schema import Settings
 
 if TYPE_CHECKING:
@@ -31,14 +30,13 @@ class Tally:
             # A fresh error, since the traceback would keep the file's text alive.
             self.errors.append(FileError(error.message, error.path))
 
-    def add(self, source: Source, findings: list[Finding], settings: Settings) -> None:
+    def add(self, findings: list[Finding], settings: Settings) -> None:
         if findings:
             from llm_residue.filter.baseline import COMMAND
-            from llm_residue.filter.secrets import without_secrets
 
             new = self.baseline(settings).new_findings(findings, COMMAND)
             self.baselined += len(findings) - len(new)
-            self.findings += without_secrets(source, new)
+            self.findings += new
 
     def baseline(self, settings: Settings) -> "Baseline":
         from llm_residue.filter.baseline import Baseline

@@ -138,3 +138,9 @@ def test_any_markup_is_read(name, data):
     for finding in check_text(page, name):
         line = page.split("\n")[finding.line - 1]
         assert line[finding.column - 1 :].startswith(finding.text.split("\n")[0])
+
+
+def test_stray_bytes_are_reported_as_windows_1252(project, check_json):
+    project({"a.md": "Café: [Insert the café’s name]\n".encode("cp1252")})
+    [finding] = check_json()[1]["findings"]
+    assert (finding["column"], finding["text"]) == (7, "[Insert the café’s name]")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, get_args
 
 from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.progress import with_progress
+from llm_residue.commands.workers import checked
 from llm_residue.decide import Mode, decide
 from llm_residue.engine import check_source
 from llm_residue.errors import FileError, ResidueError
@@ -79,14 +80,20 @@ def _check_files(
         from llm_residue.commands import record
 
         recorder = record.Recorder(tally, paths)
-    for path, settings in with_progress(files_to_check(paths, suffix=suffix), not arguments.diff):
+    jobs = with_progress(files_to_check(paths, suffix=suffix), not arguments.diff)
+    for (path, settings), findings in checked(jobs):
         with tally.file():
-            source = read_source(path)
-            findings = check_source(source, settings)
+            if isinstance(findings, FileError):
+                raise findings
             try:
-                source, findings = _mend(source, findings, settings, arguments, tally, saves=True)
+                if _needs_mending(findings, arguments):
+                    # Only this process writes, and it starts from the file as it is now.
+                    findings = _mend(read_source(path), settings, arguments, tally, saves=True)[1]
             finally:  # a file that cannot be saved still has its findings
-                (recorder or tally).add(source, findings, settings)
+                if recorder:
+                    recorder.add(path, findings, settings)
+                else:
+                    tally.add(findings, settings)
     if recorder:
         recorder.write()
 
@@ -104,26 +111,24 @@ def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> Non
             return
         with tally.file():
             source = Source(decode(data), path)
-            findings = check_source(source, settings)
-            source, findings = _mend(source, findings, settings, arguments, tally, saves=False)
-            tally.add(source, findings, settings)
+            source, findings = _mend(source, settings, arguments, tally, saves=False)
+            tally.add(findings, settings)
             data = encode(source.text)
     finally:
         if arguments.fix:
             sys.stdout.buffer.write(data)
 
 
+def _needs_mending(findings: list[Finding], arguments: argparse.Namespace) -> bool:
+    return (arguments.fix or arguments.diff) and any(finding.fixable for finding in findings)
+
+
 def _mend(
-    source: Source,
-    findings: list[Finding],
-    settings: Settings,
-    arguments: argparse.Namespace,
-    tally: Tally,
-    saves: bool,
+    source: Source, settings: Settings, arguments: argparse.Namespace, tally: Tally, saves: bool
 ) -> tuple[Source, list[Finding]]:
-    """Do what `--fix` or `--diff` asks. Gives the source and its findings as they now stand."""
-    fixable = sum(finding.fixable for finding in findings)
-    if not fixable or not (arguments.fix or arguments.diff):
+    """Check, and do what `--fix` or `--diff` asks. Gives the source and findings as they stand."""
+    findings = check_source(source, settings)
+    if not _needs_mending(findings, arguments):
         return source, findings
     from llm_residue.fix.apply import fix_source
 
@@ -137,5 +142,5 @@ def _mend(
         from llm_residue.fix.save import save
 
         save(source.path, fixed.text, source.text)
-    tally.fixed += fixable
+    tally.fixed += sum(finding.fixable for finding in findings)
     return fixed, remaining

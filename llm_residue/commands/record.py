@@ -7,7 +7,6 @@ from pathlib import Path
 from llm_residue.errors import FileError
 from llm_residue.filter.baseline import COMMAND
 from llm_residue.finding import Finding
-from llm_residue.read.source import Source
 from llm_residue.settings.load import SettingsFinder
 from llm_residue.settings.schema import Settings
 from llm_residue.tally import Tally
@@ -23,9 +22,9 @@ class Recorder:
         for path in paths:
             tally.baseline(finder.for_folder(path))
 
-    def add(self, source: Source, findings: list[Finding], settings: Settings) -> None:
-        if self._tally.baseline(settings).lists(source.path):
-            self._checked.add(os.path.abspath(source.path))
+    def add(self, path: Path, findings: list[Finding], settings: Settings) -> None:
+        if self._tally.baseline(settings).lists(path):
+            self._checked.add(os.path.abspath(path))
         self._findings[settings.baseline] += findings
 
     def write(self) -> None:

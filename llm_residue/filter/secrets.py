@@ -3,20 +3,18 @@
 import re
 
 from llm_residue.finding import Finding, quote
-from llm_residue.read.source import Source
+from llm_residue.read.source import Source, legible
 
 # Perplexity signs the addresses of uploads. One may also stand, encoded, inside another address.
-_SIGNED_QUERY = re.compile(
-    r"""ppl-ai-[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3F)([^\s<>"')\]]+)""", re.IGNORECASE
-)
+_SIGNED_QUERY = re.compile(r"""ppl-ai-[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3[Ff])([^\s<>"')\]]+)""")
 
 
 def without_secrets(source: Source, findings: list[Finding]) -> list[Finding]:
     """The findings, with a star for each character of a signed query."""
     starred = {
-        passage.cell: (passage, _SIGNED_QUERY.sub(_stars, passage.text))
+        passage.cell: (passage, _SIGNED_QUERY.sub(_stars, legible(passage.text)))
         for passage in source.passages
-        if _SIGNED_QUERY.search(passage.text)
+        if "ppl-ai-" in passage.text
     }
     result = []
     for finding in findings:

@@ -7,6 +7,8 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from llm_residue.read.source import legible
+
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
 _INLINE_TAG = re.compile(
@@ -31,8 +33,8 @@ class Folded:
         try:
             self.text = _straighten(text)
             self.data = self.text.encode()
-        except UnicodeEncodeError:
-            self.text = _straighten(re.sub("[\ud800-\udfff]", _stray_byte, text))
+        except UnicodeEncodeError:  # RE2 needs valid UTF-8
+            self.text = _straighten(legible(text))
             self.data = self.text.encode()
         # For phrases, inline tags read as emphasis. The offsets stay the same.
         self.phrase_data = _INLINE_TAG.sub(_as_emphasis, self.data) if "<" in text else self.data
@@ -69,8 +71,3 @@ def _straighten(text: str) -> str:
         for look_alike, plain in _LOOK_ALIKES.items():
             text = text.replace(look_alike, plain)
     return text
-
-
-def _stray_byte(match: re.Match[str]) -> str:
-    """RE2 needs valid UTF-8. A stray byte is most often a Windows-1252 letter or quote."""
-    return bytes([ord(match[0]) & 0xFF]).decode("cp1252", "replace")

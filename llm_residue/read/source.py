@@ -1,6 +1,7 @@
 """A file as the engine sees it: one passage of text, or one for each notebook cell."""
 
 import os
+import re
 import stat
 from bisect import bisect_right
 from functools import cached_property
@@ -95,6 +96,8 @@ class Source:
 def read_source(path: Path, format: str | None = None) -> Source:
     try:
         status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            os.listdir(path)  # the walk gives only folders that it could not list, so say why
         if not stat.S_ISREG(status.st_mode):
             raise FileError("is not a regular file.", path)
         if status.st_size > MAX_FILE_BYTES:
@@ -114,6 +117,15 @@ def decode(data: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def legible(text: str) -> str:
+    """Valid Unicode of the same length. A stray byte is most often a Windows-1252 character."""
+    return re.sub("[\ud800-\udfff]", _windows_1252, text)
+
+
+def _windows_1252(stray: re.Match[str]) -> str:
+    return bytes([ord(stray[0]) & 0xFF]).decode("cp1252", "replace")
 
 
 def line_starts(text: str) -> list[int]:

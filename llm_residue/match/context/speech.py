@@ -1,6 +1,7 @@
 """Context tests about who is speaking."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from llm_residue.match.hit import Hit
@@ -110,6 +111,6 @@ def _is_title(block: Block) -> bool:
     return block.kind in ("heading", "term")
 
 
-def _earlier(hit: Hit) -> list[Block]:
+def _earlier(hit: Hit) -> Iterator[Block]:
     blocks = islice(hit.document.before(hit.block), _LOOK_BACK)
-    return [block for block in blocks if block.kind not in ("hidden", "metadata", "target")]
+    return (block for block in blocks if block.kind not in ("hidden", "metadata", "target"))

@@ -1,0 +1,77 @@
+"""Check many files on several cores, where there is enough work to pay for starting them."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+
+from llm_residue.engine import check_source
+from llm_residue.errors import FileError
+from llm_residue.finding import Finding
+from llm_residue.read.source import read_source
+from llm_residue.settings.schema import Settings
+
+Job = tuple[Path, Settings]
+Outcome = list[Finding] | FileError
+
+BATCH_BYTES = 250_000
+BYTES_PER_FILE = 2_000  # opening a file costs about as much as screening this much text
+BATCHES_TO_PAY = 12
+MOST_WORKERS = 8
+
+
+def checked(jobs: Iterable[Job]) -> Iterator[tuple[Job, Outcome]]:
+    """Each job with its outcome, in the order given."""
+    batches = _batches(jobs)
+    first = list(islice(batches, BATCHES_TO_PAY))
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if len(first) == BATCHES_TO_PAY and cores > 1:
+        yield from _on_workers(chain(first, batches), min(cores, MOST_WORKERS))
+    else:
+        yield from ((job, _outcome(*job)) for batch in chain(first, batches) for job in batch)
+
+
+def _on_workers(batches: Iterator[list[Job]], workers: int) -> Iterator[tuple[Job, Outcome]]:
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    context = get_context("fork" if sys.platform == "linux" else "spawn")
+    leave_ctrl_c_to_us = (signal.SIGINT, signal.SIG_IGN)
+    with ProcessPoolExecutor(workers, context, signal.signal, leave_ctrl_c_to_us) as pool:
+        submitted = ((batch, pool.submit(_outcomes, batch)) for batch in batches)
+        # Only a few batches wait at a time, so memory does not grow with the files.
+        waiting = deque(islice(submitted, 8 * workers))
+        while waiting:
+            batch, future = waiting.popleft()
+            waiting.extend(islice(submitted, 1))
+            yield from zip(batch, future.result(), strict=True)
+
+
+def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    batch: list[Job] = []
+    size = 0
+    for job in jobs:
+        batch.append(job)
+        size += BYTES_PER_FILE
+        with suppress(OSError):  # reading the file will name the cause
+            size += os.path.getsize(job[0])
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _outcomes(batch: list[Job]) -> list[Outcome]:
+    return [_outcome(*job) for job in batch]
+
+
+def _outcome(path: Path, settings: Settings) -> Outcome:
+    try:
+        return check_source(read_source(path), settings)
+    except FileError as error:
+        return error
