@@ -11,9 +11,8 @@ from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
-from mkdocs.structure import StructureItem
 from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Link, Navigation, Section
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from llm_residue.build.outcome import conclude
@@ -32,14 +31,6 @@ def _as_plugin_error() -> Iterator[None]:
         yield
     except ResidueError as error:
         raise PluginError(f"llm-residue: {error}") from error
-
-
-def _links(items: list[StructureItem]) -> Iterator[Link]:
-    for item in items:
-        if isinstance(item, Link):
-            yield item
-        elif isinstance(item, Section):
-            yield from _links(item.children)
 
 
 class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
@@ -88,11 +79,9 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         with _as_plugin_error():
             self.site.check_static_pages(files)
         if self.settings.strip_tracking:
-            from llm_residue.fix.strip import strip_url
+            from llm_residue_mkdocs.strip import strip_nav
 
-            # Cleaned once here, a link in the nav does not make us parse every page.
-            for link in _links(nav.items):
-                link.url = strip_url(link.url, self.settings)
+            strip_nav(nav.items, self.settings)
 
     @event_priority(LAST)
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
@@ -156,10 +145,10 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def _stripped(self, html: str) -> str:
         if not self.settings.strip_tracking:
             return html
-        from llm_residue.fix.strip import strip_tracking
+        from llm_residue_mkdocs.strip import strip_page
 
         with _as_plugin_error():
-            return strip_tracking(html, "html", self.settings)
+            return strip_page(html, self.settings)
 
     def _conclude_with_links(self, config: MkDocsConfig) -> None:
         """Only now have other plugins written their feeds and redirects, which links may name."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from builds import files_holding, mkdocs, place, planted, run
+from builds import files_holding, mkdocs, notebook, place, planted, run
 
 RESIDUE = "# Home\n\nText [cite: 1].\n"
 TRACKED = "https://example.org/a?utm_source=chatgpt.com"
@@ -111,6 +111,20 @@ plugins: [search, blog, llm-residue: {{strip_tracking: true}}]
     for sample in ("utm_medium=span", "utm_medium=block"):
         assert files_holding("site", sample) == ["code/index.html", "search/search_index.json"]
     assert all(Path(name).read_text() == text for name, text in files.items())
+
+
+def test_strip_tracking_leaves_a_notebook_s_code_alone(project):
+    code = f"# See {TRACKED}\nget('{TRACKED}')"
+    project(
+        {
+            "mkdocs.yml": config("strip_tracking: true", "  - mkdocs-jupyter"),
+            "docs/book.ipynb": notebook("[Link](https://example.org/?utm_medium=x)", (code, "")),
+        }
+    )
+    assert mkdocs().places == ["docs/book.ipynb:cell_2:1:29"]
+    page = Path("site/book/index.html").read_text()
+    assert "utm_medium" not in page and "llm-residue" not in page
+    assert page.count(TRACKED) == 4  # as shown, and as the copy button gives it
 
 
 def test_filters_and_the_baseline_work_as_in_check(project):

@@ -1,0 +1,28 @@
+"""Take tracking parameters out of the nav and of rendered pages."""
+
+import re
+
+from mkdocs.structure import StructureItem
+from mkdocs.structure.nav import Link, Section
+
+from llm_residue.fix.strip import strip_tracking, strip_url
+from llm_residue.settings.schema import Settings
+
+# mkdocs-jupyter repeats each code cell for its copy button, outside any code element.
+_COPY_OF_CELL = re.compile(r'(class="clipboard-copy-txt"[^>]*>)(.*?)(?=</div>)', re.DOTALL)
+_AS_CODE = ("<code data-llm-residue>", "</code data-llm-residue>")
+
+
+def strip_nav(items: list[StructureItem], settings: Settings) -> None:
+    """Cleaned once here, a link in the nav does not make us parse every page."""
+    for item in items:
+        if isinstance(item, Link):
+            item.url = strip_url(item.url, settings)
+        elif isinstance(item, Section):
+            strip_nav(item.children, settings)
+
+
+def strip_page(html: str, settings: Settings) -> str:
+    opening, closing = _AS_CODE
+    marked = _COPY_OF_CELL.sub(rf"\1{opening}\2{closing}", html)
+    return strip_tracking(marked, "html", settings).replace(opening, "").replace(closing, "")
