@@ -29,15 +29,13 @@ class Screen:
 
     def __init__(self, forms: tuple[Form, ...]) -> None:
         self.forms = forms
-        groups: dict[tuple[bool, bool], dict[str, list[int]]] = {}
+        groups: dict[tuple[bool, ...], dict[str, list[int]]] = {}
         for index, form in enumerate(forms):
             cue = translate(form, cue=True)
-            is_english_chat = form.rule == "chat-phrase" and cue.isascii()
-            group = groups.setdefault((bool(form.phrase), is_english_chat), {})
-            group.setdefault(cue, []).append(index)
+            key = (True, form.rule == "chat-phrase", cue.isascii()) if form.phrase else (False,)
+            groups.setdefault(key, {}).setdefault(cue, []).append(index)
         self._groups = [
-            (are_phrases, _search_set(cues), list(cues.values()))
-            for (are_phrases, _), cues in groups.items()
+            (key[0], _search_set(cues), list(cues.values())) for key, cues in groups.items()
         ]
 
     def cued_forms(self, folded: Folded) -> list[Form]:
