@@ -10,3 +10,44 @@ markdown_extensions:
   - tables
   - toc:
       permalink: true
+nav:
+  - index.md
+  - Set up:
+      - mkdocs.md
+      - sphinx.md
+      - notebooks.md
+      - other-generators.md
+      - adopting.md
+      - ci.md
+  - Go further:
+      - drafts.md
+      - names.md
+      - labels.md
+      - own-forms.md
+  - Rules:
+      - rules/index.md
+      - rules/citation-token.md
+      - rules/chat-phrase.md
+      - rules/placeholder.md
+      - rules/tracking-param.md
+      - rules/paste-debris.md
+      - rules/elision.md
+      - rules/ai-label.md
+      - rules/unused-suppression.md
+      - rules/uncited.md
+      - rules/unknown-link.md
+      - rules/unknown-name.md
+      - rules/hedged-name.md
+      - rules/banned-phrase.md
+      - rules/retired-name.md
+      - rules/version-mix.md
+  - Reference:
+      - command-line.md
+      - settings.md
+      - what-is-checked.md
+      - limits.md
+      - api.md
+      - accuracy.md
+      - speed.md
+  - contributing.md
+  - changelog.md
