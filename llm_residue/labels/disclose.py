@@ -20,9 +20,12 @@ _UNDERLINE = re.compile(r"\n([^\w\s])\1*[ \t]*$", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t]*(?=\n)")
 
 
-def disclose(text: str, format: str) -> str:
-    """`format` is "markdown", which covers MyST, "rst", or "notebook" for a notebook's JSON."""
-    return _published(text, format, notes=True)
+def disclose(text: str, format: str, included: bool = False) -> str:
+    """`format` is "markdown", which covers MyST, "rst", or "notebook" for a notebook's JSON.
+
+    An `included` file is only a section of the page that readers see.
+    """
+    return _published(text, format, notes=True, included=included)
 
 
 def without_prompts(text: str, format: str) -> str:
@@ -51,17 +54,19 @@ def disclose_cells(notebook: dict[str, Any], notes: bool = True) -> bool:
     return bool(edited)
 
 
-def _published(text: str, format: str, notes: bool) -> str:
+def _published(text: str, format: str, notes: bool, included: bool = False) -> str:
     if not has_label_cue(text):
         return text
     if format == "notebook":
         notebook = json.loads(text.removeprefix(BOM))
         return json.dumps(notebook, indent=1) if disclose_cells(notebook, notes) else text
     page = Passage(text, format)
-    return _edited(Outline([page]), page, notes).get(page, text)
+    return _edited(Outline([page]), page, notes, included).get(page, text)
 
 
-def _edited(outline: Outline, page: Passage | None, notes: bool) -> dict[Passage, str]:
+def _edited(
+    outline: Outline, page: Passage | None, notes: bool, included: bool = False
+) -> dict[Passage, str]:
     edits: dict[Passage, list[Edit]] = defaultdict(list)
     for mark in outline.marks:
         for start, end in mark.prompts:
@@ -74,14 +79,14 @@ def _edited(outline: Outline, page: Passage | None, notes: bool) -> dict[Passage
             if _can_hold_note(part.begin):
                 note = note_text("This section was", [part.properties])
                 edits[part.begin.passage].append(_at_marker(part.begin, note))
-        if page and (note := _page_note(outline)):
+        if page and (note := _page_note(outline, included)):
             edits[page] += _at_top(page, note, outline.tags)
     return {passage: _applied(passage.text, found) for passage, found in edits.items()}
 
 
-def _page_note(outline: Outline) -> str:
+def _page_note(outline: Outline, included: bool = False) -> str:
     if outline.whole_file_tag:
-        return note_text("This page was", [outline.properties])
+        return note_text("This section was" if included else "This page was", [outline.properties])
     labels = [part.properties for part in outline.parts if not _can_hold_note(part.begin)]
     if outline.tags and not outline.parts:
         labels = [outline.properties]

@@ -87,7 +87,7 @@ def _disclosed(body: str, page: Page, config: MkDocsConfig) -> str:
         """An included file's tag speaks for that file, and not for the page."""
         if Passage(copy.string, "markdown").document.zone_at(copy.end(1)) == "code":
             return copy[0]
-        parts.append(indent(disclose(included.text.strip(), "markdown"), copy[1]))
+        parts.append(indent(disclose(included.text.strip(), "markdown", included=True), copy[1]))
         return f"llmresiduepart{len(parts) - 1}x"
 
     for origin in included_files(saved, Path(page.file.abs_src_path or ""), config):

@@ -31,12 +31,12 @@ def _disclose_page(app: Sphinx, docname: str, text: list[str]) -> None:
 
 def _disclose_include(app: Sphinx, path: Path, docname: str, text: list[str]) -> None:
     format = page_format(app, Path(path)) or page_format(app, Path(app.env.doc2path(docname)))
-    text[0] = _published(text[0], format)
+    text[0] = _published(text[0], format, included=True)
 
 
-def _published(text: str, format: str | None) -> str:
+def _published(text: str, format: str | None, included: bool = False) -> str:
     if format in ("rst", "markdown", "notebook"):
-        return disclose(text, format)
+        return disclose(text, format, included)
     return without_prompts(text, format) if format else text
 
 

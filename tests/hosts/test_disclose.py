@@ -76,6 +76,7 @@ plugins:
     pages = ["api/index.html", "book/index.html", "index.html", "whole/index.html"]
     assert files_holding("site", 'class="ai-note"') == pages
     assert re.search(NOTE, shown_text("site/index.html"))
+    assert "This section was written by AI (phi)" in shown_text("site/api/index.html")
     assert re.search(
         r"mistral.*by a model.*phi.*All of it", shown_text("site/api/index.html"), re.S
     )
@@ -109,7 +110,10 @@ Text [cite: 2], and :download:`the code <../adder.py>`.
 .. autofunction:: adder.add
 
 .. literalinclude:: ../adder.py
+
+.. include:: ../part.rst
 """,
+        "part.rst": '.. @ai-generated model="phi" prompt="secretword"\n\nAll of it.\n',
         "docs/guide.md": PAGE,
         "adder.py": PYTHON,
         "docs/book.ipynb": BOOK,
@@ -119,6 +123,7 @@ Text [cite: 2], and :download:`the code <../adder.py>`.
     assert build.places == [place("docs/guide.md", "[cite"), place("docs/index.rst", "[cite")]
     assert files_holding("out", "secretword") == []
     assert all(re.search(NOTE, shown_text(f"out/{name}.html")) for name in ("guide", "index"))
+    assert "This section was written by AI (phi)" in shown_text("out/index.html")
     assert "book.html" in files_holding("out", "ai-note")
     assert "_modules/adder.html" in files_holding("out", "BEGIN AI SECTION")
     assert all(Path(name).read_text() == text for name, text in files.items())
