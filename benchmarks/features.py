@@ -7,16 +7,15 @@ import timeit
 from pathlib import Path
 
 from inputs import copy, describe, files_in, median_file, plant
-from markdown_it import MarkdownIt
 from timing import Timing, compare, heading, ours, row, run_once
-
-from llm_residue import lint_draft
 
 FORMATS = ("text", "json", "github", "gitlab", "sarif", "html")
 LABEL = "<!-- @ai-generated -->\n<!-- BEGIN AI SECTION a=1 -->\n\n{}\n\n<!-- END AI SECTION -->\n"
 
 
 def measure(docs: Path, scratch: Path) -> None:
+    from markdown_it import MarkdownIt  # not at the top, to keep the launcher small
+
     pages = files_in(docs, ".md")
     library = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
     both = {"one": [median_file(pages)], "many": pages}
@@ -63,6 +62,8 @@ def _fix(folder: Path, copy_to: Path) -> Timing:
 
 
 def _draft(times: int) -> str:
+    from llm_residue import lint_draft
+
     paragraph = (
         "Call `open_queue` before `Worker.start`, as [the guide](https://example.org/queue) says. "
         "A worker takes one job at a time and gives it back if it stops before the job is done.\n\n"

@@ -6,6 +6,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +33,16 @@ def ours(*arguments: str | Path) -> Command:
 
 
 def run_once(command: Command, folder: Path | None = None) -> Timing:
+    return _launcher().submit(_timed, command, folder).result()
+
+
+@cache
+def _launcher() -> ProcessPoolExecutor:
+    """A child's peak memory starts at its parent's, so commands start from a small process."""
+    return ProcessPoolExecutor(1, get_context("spawn"))
+
+
+def _timed(command: Command, folder: Path | None) -> Timing:
     start = time.perf_counter()
     process = subprocess.Popen(
         command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

@@ -66,6 +66,7 @@ PAGES = {
     "a.rs": ['/// @@\n//! @@\n/** @@ */\nlet s = r#"// %%"#; /* a /* @@ */ @@ */\n'],
     "a.php": ["<?php\n/** @@ */\n$a = '// %%'; # @@\n"],
     "a.tsx": ["const a = <p>{/* @@ */}</p>; // @@\nconst b = `\n// %%\n`;\n"],
+    "a.jsx": ["const a = <p>We'll call</p>;\n// @@\nconst b = '// %%';\n"],
     "a.c": ['#include "%%"\n#define A 1 // @@\n'],
     "a.sh": ["cat <<EOF\n# %%\nEOF\n# @@\n"],
     "Justfile": ["# @@\nbuild:\n    echo '# %%'\n"],

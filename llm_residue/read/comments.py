@@ -15,6 +15,7 @@ from llm_residue.read.document import Block, Document, Kind, Span
 # What a comment line starts with, before its text.
 LEADER = re.compile(r"[ \t]*(?:/\*+!?|//[/!]*|<#|#+[!':]?|--+(?:\[\[)?|\*+(?!/)|%+|;+)?")
 _NOT_COMMENTS = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_APOSTROPHE = re.compile(r"'(?<=[a-zA-Z]')(?=(?:s|t|d|m|ll|re|ve)\b[^'])")
 _FENCES = ("```", "~~~")
 
 
@@ -39,6 +40,9 @@ def comment_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 def _comment_tokens(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Each run of comment tokens, without the white space round it."""
+    if language in ("jsx", "tsx", "javascript"):
+        # Pygments would start a string at an apostrophe in an element's text, and lose comments.
+        text = _APOSTROPHE.sub("_", text)
     # Lexers that delegate report wrong offsets, and many need a final line end.
     tokens = _lexer(language).get_tokens_unprocessed(f"{text}\n")
     position = 0
