@@ -1,6 +1,16 @@
+import os
+import pickle
+import signal
+import subprocess
+import sys
+
 import pytest
 
+from llm_residue import load_settings
 from llm_residue.commands import workers
+from llm_residue.commands.cli import main
+
+forks = pytest.mark.skipif(sys.platform != "linux", reason="the workers must inherit a patch")
 
 
 @pytest.fixture
@@ -25,3 +35,67 @@ def test_a_file_and_its_link_are_fixed_once(many_files, check_json, monkeypatch)
     _, report = check_json("--fix")
     assert (report["findings"], len(report["errors"])) == ([], 1)
     assert (many_files / "docs/02.md").read_text() == "Page 2.\nPage 2.\n"
+
+
+@pytest.fixture
+def on_workers(monkeypatch):
+    monkeypatch.setattr(workers, "BATCH_BYTES", 1)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0, 1}, raising=False)
+
+
+def assert_all_was_checked(code, report):
+    assert (code, len(report["findings"]), len(report["errors"])) == (2, 50, 1)
+
+
+@forks
+@pytest.mark.parametrize("missing", ["_multiprocessing.SemLock", "os.fork"])
+def test_a_machine_that_cannot_run_workers(
+    many_files, on_workers, check_json, monkeypatch, missing
+):
+    import multiprocessing.synchronize  # noqa: F401
+
+    def refuse(*arguments):
+        raise OSError(38, "Function not implemented")
+
+    monkeypatch.setattr(missing, refuse)
+    assert_all_was_checked(*check_json())
+
+
+@forks
+def test_a_killed_worker_loses_no_file(many_files, on_workers, check_json, monkeypatch):
+    command, read = os.getpid(), workers.read_source
+
+    def die_once(path):
+        if path.name == "20.md" and os.getpid() != command:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return read(path)
+
+    monkeypatch.setattr(workers, "read_source", die_once)
+    assert_all_was_checked(*check_json())
+
+
+@pytest.mark.parametrize("setting", ["mode = 1", 'packages = ["not_there"]'])
+def test_a_late_settings_error(many_files, on_workers, project, capsys, setting):
+    project({"z/.llm-residue.toml": setting})
+    assert main(["check"]) == 2
+    assert capsys.readouterr().err.startswith("error: z/.llm-residue.toml: ")
+
+
+@forks
+@pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_the_workers_end_with_the_command(many_files, name, code):
+    script = f"""if True:
+        import os, signal, sys
+        from llm_residue.commands import check, cli, workers
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        workers.BATCH_BYTES, os.sched_getaffinity = 1, lambda pid: (0, 1)
+        check.Tally.add = lambda *arguments: os.kill(os.getpid(), signal.{name})
+        sys.exit(cli.main(["check"]))"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (run.returncode, run.stderr) == (code, b"")
+
+
+def test_a_worker_knows_a_package_again_in_the_next_batch(project):
+    project({".llm-residue.toml": 'packages = ["jobs"]'})
+    packages = load_settings().packages
+    assert pickle.loads(pickle.dumps(packages)) == packages != load_settings().packages

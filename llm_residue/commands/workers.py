@@ -4,7 +4,8 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -35,20 +36,16 @@ def checked(jobs: Iterable[Job]) -> Iterator[tuple[Job, Outcome]]:
 
 
 def _on_workers(batches: Iterator[list[Job]], workers: int) -> Iterator[tuple[Job, Outcome]]:
-    import signal
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    from llm_residue.commands.pool import Pool
 
-    context = get_context("fork" if sys.platform == "linux" else "spawn")
-    leave_ctrl_c_to_us = (signal.SIGINT, signal.SIG_IGN)
-    with ProcessPoolExecutor(workers, context, signal.signal, leave_ctrl_c_to_us) as pool:
-        submitted = ((batch, pool.submit(_outcomes, batch)) for batch in batches)
+    with closing(Pool(workers)) as pool:
+        submitted = ((batch, pool.submit(partial(_outcomes, batch))) for batch in batches)
         # Only a few batches wait at a time, so memory does not grow with the files.
         waiting = deque(islice(submitted, 8 * workers))
         while waiting:
-            batch, future = waiting.popleft()
+            batch, outcomes = waiting.popleft()
             waiting.extend(islice(submitted, 1))
-            yield from zip(batch, future.result(), strict=True)
+            yield from zip(batch, outcomes(), strict=True)
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:

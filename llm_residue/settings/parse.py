@@ -1,5 +1,6 @@
 """Turn a table of options, from any front end, into settings."""
 
+import itertools
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -14,6 +15,8 @@ from llm_residue.settings.values import count, flag, items, one_of, string, stri
 if TYPE_CHECKING:
     from llm_residue.match.forms import Form
     from llm_residue.settings.globs import Glob
+
+_READINGS = itertools.count(1)
 
 
 def override(settings: Settings, options: object, file: Path) -> Settings:
@@ -107,7 +110,7 @@ def _flat(value: object) -> dict[str, object]:
 
 def _package(name: str, file: Path) -> Package:
     if all(part.isidentifier() for part in name.split(".")):
-        return Package(name, file)
+        return Package(name, file, next(_READINGS))
     raise ValueError(f'expected the name that is imported, such as "my_package", not "{name}".')
 
 

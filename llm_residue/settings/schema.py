@@ -15,15 +15,10 @@ if TYPE_CHECKING:
 BASELINE_NAME = ".llm-residue-baseline.json"
 
 
-class Package:
-    """Equal only to itself, so that each run, which reads the settings anew, reads it anew too."""
-
-    def __init__(self, name: str, named_in: Path) -> None:
-        self.name = name
-        self.named_in = named_in  # the settings file, beside which we look for it first
-
-    def __repr__(self) -> str:
-        return f"Package({self.name!r}, {str(self.named_in)!r})"
+class Package(NamedTuple):
+    name: str
+    named_in: Path  # the settings file, beside which we look for it first
+    reading: int = 0  # counts the readings of settings, so that each run reads the package anew
 
 
 class Settings(NamedTuple):

@@ -1,0 +1,58 @@
+"""Worker processes that only save time: what they cannot do is done in this process."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing import active_children, get_context, parent_process
+from threading import Thread
+from typing import TypeVar
+
+Value = TypeVar("Value")
+
+
+class Pool:
+    def __init__(self, workers: int) -> None:
+        self._others = set(active_children())
+        self._executor: ProcessPoolExecutor | None = None
+        context = get_context("fork" if sys.platform == "linux" else "spawn")
+        with suppress(OSError, NotImplementedError):  # no shared memory, as without /dev/shm
+            self._executor = ProcessPoolExecutor(workers, context, _start_worker)
+
+    def submit(self, work: Callable[[], Value]) -> Callable[[], Value]:
+        """Start the work, and give a function that waits for its value."""
+        if not self._executor:
+            return work
+        try:
+            future = self._executor.submit(work)
+        except (OSError, RuntimeError):  # a worker was killed, or no more may be started
+            self._executor = None
+            for worker in set(active_children()) - self._others:
+                worker.kill()
+            return work
+
+        def value() -> Value:
+            with suppress(BrokenExecutor):
+                if self._executor:
+                    return future.result()
+            return work()
+
+        return value
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the command's to handle
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """An orphan would wait for work forever, and hold the command's output open."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
