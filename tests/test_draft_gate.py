@@ -320,3 +320,20 @@ def test_page_rules_apply_to_drafts_once_set():
     text = "```\nold_run(new_run)\n```"
     assert state("retired-name", text, retired_names={"old_run": "new_run"}) == BLOCKED
     assert state("version-mix", text, versions={"1": ("old_run",), "2": ("new_run",)}) == BLOCKED
+
+
+def test_a_verdict_holds_no_signed_query():
+    host = "https://ppl-ai-file-upload.s3.amazonaws.com"
+    verdict = lint_draft(f"{host}/a.txt?Signature=SECRET [cite: 1]", [{"url": host, "text": ""}])
+    assert {r.rule for r in verdict.results if r.findings} == {"citation-token", "unknown-link"}
+    assert "SECRET" not in repr(verdict)
+
+
+def test_a_finding_in_a_labelled_draft_names_the_model():
+    verdict = lint_draft("<!-- @ai-generated model=gpt-4 -->\n\nOne [cite: 1].")
+    [finding] = [finding for result in verdict.results for finding in result.findings]
+    assert finding.message.endswith('written by "gpt-4".')
+
+
+def test_warn_mode_says_what_enforce_would_block():
+    assert lint_draft("One [cite: 1].", mode="warn")[:2] == (True, True)

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from llm_residue.draft.sources import Given
+from llm_residue.filter.secrets import starred
 from llm_residue.finding import Problem, quote
 from llm_residue.match.links import links, normalise
 from llm_residue.read.source import Source
@@ -38,6 +39,7 @@ def unknown_links(draft: Source, sources: list[Given], settings: Settings) -> li
         for start, end, url in links(passage):
             address = normalise(url)
             if address and address.host in hosts and address not in known:
-                message = f"{quote(url, 200)} is not a source's URL. Link to a source, or drop it."
+                shown = quote(starred(url), 200)
+                message = f"{shown} is not a source's URL. Link to a source, or drop it."
                 problems.append(Problem(passage, start, end, "unknown-link", message))
     return problems

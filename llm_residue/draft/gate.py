@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 from llm_residue.decide import Mode, decide
 from llm_residue.engine import form_problems, locate, module_problems, not_allowed
 from llm_residue.errors import FileError, ResidueError
-from llm_residue.finding import Finding, Problem
+from llm_residue.filter.secrets import without_secrets
+from llm_residue.finding import Finding, Problem, Severity
+from llm_residue.labels.read import has_label_cue
 from llm_residue.read.source import Source
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
@@ -65,12 +67,23 @@ def judge(
         if problems is None or rule not in severities:
             results.append(RuleResult(rule, False, None, False, []))
             continue
-        findings = locate(draft, not_allowed(problems, settings), severities)
+        findings = _findings(draft, not_allowed(problems, settings), severities)
         enough = settings.unknown_names_to_block if rule == "unknown-name" else 1
-        decision = decide(findings if len(findings) >= enough else [], mode, strict)
-        publish = publish and not decision.failed
-        results.append(RuleResult(rule, True, not findings, decision.would_fail, findings))
+        counted = findings if len(findings) >= enough else []
+        publish = publish and not decide(counted, mode, strict).failed
+        blocks = decide(counted, "enforce", strict).failed
+        results.append(RuleResult(rule, True, not findings, blocks, findings))
     return Verdict(publish, any(result.blocks_publish for result in results), results)
+
+
+def _findings(
+    draft: Source, problems: list[Problem], severities: Mapping[str, Severity]
+) -> list[Finding]:
+    if problems and has_label_cue(draft.text):
+        from llm_residue.labels.attribute import attributed
+
+        problems = attributed(draft, problems)
+    return without_secrets(draft, locate(draft, problems, severities))
 
 
 def _outcomes(

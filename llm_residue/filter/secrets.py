@@ -11,15 +11,15 @@ _SIGNED_QUERY = re.compile(r"""ppl-ai-[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3[Ff]
 
 def without_secrets(source: Source, findings: list[Finding]) -> list[Finding]:
     """The findings, with a star for each character of a signed query."""
-    starred = {
-        passage.cell: (passage, _SIGNED_QUERY.sub(_stars, legible(passage.text)))
+    hidden = {
+        passage.cell: (passage, starred(legible(passage.text)))
         for passage in source.passages
         if "ppl-ai-" in passage.text
     }
     result = []
     for finding in findings:
-        if finding.cell in starred and finding.line and finding.column:
-            passage, text = starred[finding.cell]
+        if finding.cell in hidden and finding.line and finding.column:
+            passage, text = hidden[finding.cell]
             start = passage.line_starts[finding.line - 1] + finding.column - 1
             end = start + len(finding.text)
             finding = finding._replace(
@@ -30,6 +30,10 @@ def without_secrets(source: Source, findings: list[Finding]) -> list[Finding]:
             )
         result.append(finding)
     return result
+
+
+def starred(text: str) -> str:
+    return _SIGNED_QUERY.sub(_stars, text)
 
 
 def _stars(match: re.Match[str]) -> str:
