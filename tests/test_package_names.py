@@ -223,3 +223,18 @@ def test_stub_that_overloads_a_name_from_another_package(found):
         "src/jobs/__init__.pyi": "from typing import overload\n@overload\ndef parse(): ...\n",
     }
     assert [f.text for f in found("`jobs.parse`, `jobs.prase`", **files)] == ["jobs.prase"]
+
+
+def test_name_from_a_script_that_the_package_ships(found):
+    files = {"src/jobs/static/init.js": "jobs.jQuery = jQuery.noConflict();"}
+    assert [f.text for f in found("`jobs.jQuery.ajax`, `jobs.jQ`", **files)] == ["jobs.jQ"]
+
+
+def test_name_that_the_page_itself_adds(found):
+    text = "Add `jobs.toast`, not `jobs.roast`:\n\n```python\ndef toast(): ...\n```"
+    assert [finding.text for finding in found(text)] == ["jobs.roast"]
+
+
+def test_stand_in_for_part_of_a_name(found):
+    text = "`jobs.RemovedInXXWarning`, `jobs.get_xxx`, `jobs.XXHash`, `jobs.XXHASH`"
+    assert [finding.text for finding in found(text)] == ["jobs.XXHash", "jobs.XXHASH"]

@@ -1,9 +1,10 @@
 """A package's API, as griffe reads it from the source."""
 
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +12,12 @@ from typing import NamedTuple
 
 import griffe
 
-from llm_residue.errors import SettingsError
+from llm_residue.errors import FileError, SettingsError
 from llm_residue.names.doubt import may_have
+from llm_residue.read.source import read_source
 from llm_residue.settings.schema import Package
+
+_WEB_SUFFIXES = (".js", ".mjs", ".jsx", ".ts", ".tsx")
 
 
 class Missing(NamedTuple):
@@ -59,7 +63,7 @@ class Api:
         dotted = ".".join(names)
         spellings = [quote + dotted + end for quote in "\"'" for end in (quote, ".")]
         spellings += [f"{names[-2]}.{names[-1]} = ", f"setattr({names[-2]},"]
-        return any(spelling in self._source for spelling in spellings)
+        return any(spelling in self._source for spelling in spellings) or dotted in self._web_names
 
     def _nearest(self, owner: griffe.Object, path: Sequence[str], name: str) -> str | None:
         """A name that is spelled much the same, or the same name in another module."""
@@ -76,6 +80,20 @@ class Api:
     @cached_property
     def _source(self) -> str:
         return "\n".join(line for lines in self._root.lines_collection.values() for line in lines)
+
+    @cached_property
+    def _web_names(self) -> set[str]:
+        """Scripts that a package ships often use its name for their own objects."""
+        file = self._root.filepath
+        if not isinstance(file, Path) or file.stem != "__init__":
+            return set()
+        name = re.compile(rf"\b{self._root.name}\.\w+")
+        names: set[str] = set()
+        for path in file.parent.rglob("*"):
+            if path.suffix in _WEB_SUFFIXES:
+                with suppress(FileError):
+                    names.update(name.findall(read_source(path).text))
+        return names
 
 
 @contextmanager

@@ -28,6 +28,8 @@ _HISTORY_WORDS = re.compile(
     r"|(?:not|n't)\s+exist|loggers?|entry[\s_-]?points?|until\s+\S*\d+)\b",
     re.IGNORECASE,
 )
+_DEFINITION = re.compile(r"^[ \t>+]*(?:(?:async )?def|class) (\w+)[(:]", re.MULTILINE)
+_STAND_IN = re.compile(r"(?<=[a-z_])(?:XX|Xxx)|_xxx")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
 _FAILS_ON_PURPOSE = re.compile(r"\b(?:Import|ModuleNotFound)Error\b")
 _BEFORE_NAME = re.compile(r"(?:\A\s*[~@]?|[(\[,<|]\s*|=\s+|\b(?:await|raise|except|with)\s+)\Z")
@@ -50,6 +52,7 @@ def _is_history(source: Source, package: Package) -> bool:
 
 def _problems(passage: Passage, package: Package) -> Iterator[Problem]:
     root = package.name.split(".")
+    defined = set(_DEFINITION.findall(passage.text))  # as by a tutorial that adds to the package
     for path in (*_in_spans(passage, package.name), *_in_blocks(passage, package.name)):
         names = [word.text for word in path]
         if names[: len(root)] != root or names == root:
@@ -57,6 +60,8 @@ def _problems(passage: Passage, package: Package) -> Iterator[Problem]:
         if not (missing := api_of(package).missing(names)):
             continue
         word = path[missing.part]
+        if word.text in defined or _STAND_IN.search(word.text):
+            continue
         if _is_reference(passage, word) and is_declared(names[: missing.part + 1], package):
             continue
         # A dotted name is reported whole; the name after `import` stands alone.
