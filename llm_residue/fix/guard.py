@@ -21,6 +21,8 @@ _MARKDOWN_FRAGILE_END = re.compile(r"(?:[^\w\s*]\*+|[^\s_]_+)\Z")
 _MARKDOWN_FRAGILE_START = re.compile(r"\*+[^\w\s*]|_+[^\s_]")
 _RST_OPENER = re.compile(r"(?:\*\*?+|``?+|\|)(?=[^\s.,;:!?)])")
 _LOOSE_MARK = re.compile(r"(?:(?:^|\s)[*_`]+|::)\Z")  # plain text only while a space follows
+_OPENING_FENCE = re.compile(r"(?P<indent>[ >]*)(?P<fence>`{3,}|~{3,})[a-zA-Z][^`\n]*")
+_RST_CITATION = re.compile(r"\s*\.\.\s+\[[\w.-]+\]\s")
 _NEXT_TEXT = re.compile(r"\S")
 
 
@@ -98,6 +100,8 @@ def _keeps_blocks(
         return block.kind in ("code", "marker") or _can_go(passage, document, block, lines, meant)
     if block.kind == "code":
         return all(meant.lstrip().startswith(f) == new.lstrip().startswith(f) for f in "`~")
+    if format != "rst" and _frees_fence(text, lines.end, new):
+        return True
     below = text[slice(*passage.line_span(lines.end + 1))] if lines.end < len(text) else ""
     is_underlined = is_underline(below, format)
     if format == "rst":
@@ -105,9 +109,20 @@ def _keeps_blocks(
             return False
         if block.rigid and len(new) != len(old):
             return False
+        if _RST_CITATION.match(old) and not _RST_CITATION.match(new):  # it would become a comment
+            return False
     elif (block.kind == "cell" or is_underlined) and old.count("|") != new.count("|"):
         return False
     return line_shape(meant, format) == line_shape(new, format)
+
+
+def _frees_fence(text: str, line_end: int, new: str) -> bool:
+    """A token before an opening fence broke the page, if a closing fence still waits below."""
+    opener = _OPENING_FENCE.fullmatch(new)
+    if not opener or (closer := text.find(opener["fence"], line_end)) < 0:
+        return False
+    line = text[text.rfind("\n", 0, closer) + 1 : closer + REACH].partition("\n")[0]
+    return line.rstrip() == opener["indent"] + opener["fence"]
 
 
 def _can_go(passage: Passage, document: Document, block: Block, lines: _Lines, meant: str) -> bool:
@@ -120,15 +135,20 @@ def _can_go(passage: Passage, document: Document, block: Block, lines: _Lines, m
     below = text[start:end]
     if _indent(below) > _indent(meant):
         return False
+    if format == "rst" and block.start < lines.start:
+        # "1. One" is no list, and "One::" opens no code, while a line of the paragraph follows.
+        previous = text[slice(*passage.line_span(lines.start - 1))]
+        same_start = line_shape(previous, format)[0] == line_shape(meant, format)[0]
+        if previous.rstrip().endswith("::") or not (
+            same_start or _indent(previous) < _indent(meant)
+        ):
+            return False
     if start < block.end and not is_blank(passage, start, end):
         return line_shape(below, format)[:3] == line_shape(meant, format)[:3]
     if start == lines.end + 1 and "|" in below and is_underline(below, format):
         return False
     if block.start < lines.start:
-        # In reST, "1. One" is no list while an unindented line follows it.
-        previous = text[slice(*passage.line_span(lines.start - 1))]
-        same_start = line_shape(previous, format)[0] == line_shape(meant, format)[0]
-        return format != "rst" or same_start or _indent(previous) < _indent(meant)
+        return True
     if format == "rst" and _indent(below) < _indent(meant):  # it may be all of a directive's body
         return False
     above = next(document.before(block), None)

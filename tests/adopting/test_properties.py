@@ -92,7 +92,7 @@ def test_fixing_is_idempotent_and_leaves_nothing_fixable(file):
 @quick
 @given(files)
 def test_fixing_changes_only_the_reported_spans(file):
-    """Besides spaces, the residue's own separator, emphasis or closing line may go."""
+    """Besides spaces, the residue's own separator, markers or closing line may go."""
     name, text = file
     findings = check_text(text, name)
     outside = list(text)
@@ -100,7 +100,7 @@ def test_fixing_changes_only_the_reported_spans(file):
         start, end = offsets(text, finding)
         outside[start:end] = "\0" * (end - start)
     fixed = apply_edits(Source(text, Path(name)), findings)
-    padding = re.compile(r"&#8203;|&amp;|[\s\u200b>?&:`*_\\]")
+    padding = re.compile(r"&#8203;|&amp;|[\s\u200b>?&:`*_#/\\]")
     kept = re.split("\0+", padding.sub("", "".join(outside)))
     assert re.fullmatch(".*".join(map(re.escape, kept)), padding.sub("", fixed))
 
@@ -134,7 +134,9 @@ def test_markdown_keeps_its_blocks(text):
         tokens = MarkdownIt("commonmark").enable("table").parse(page)
         return [t.tag or t.type for t in tokens if t.nesting >= 0 and t.type != "inline"]
 
-    if not re.search(r"```.*[\]】]", text):  # freeing a fence is meant to change the page
+    if not re.search(
+        r"```.*[\]】]|[\]】] *```[a-zA-Z]", text
+    ):  # freeing a fence is meant to change the page
         old, new = (
             [tag for tag in blocks(page) if tag not in ("p", "blockquote", "tbody", "tr", "td")]
             for page in (text, fix_text(text))
