@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from llm_residue.engine import check_source
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, ResidueError
 from llm_residue.finding import Finding
 from llm_residue.read.source import Source, read_source
 from llm_residue.settings.load import SettingsFinder
@@ -37,13 +37,17 @@ def fix_text(text: str, path: Path | str = "text.md", settings: Settings | None 
     return fix_source(Source(text, Path(path)), lambda source: check_source(source, chosen))[0].text
 
 
-def check_paths(paths: Iterable[Path | str], settings: Settings | None = None) -> Result:
+def check_paths(
+    paths: Iterable[Path | str] | Path | str, settings: Settings | None = None
+) -> Result:
     """Check files and folders. By default, each file gets the settings nearest to it.
 
     Findings that the baseline accepts are left out.
     """
     tally = Tally()
-    for path, nearest in files_to_check(paths, settings):
+    for path, nearest in files_to_check(
+        [paths] if isinstance(paths, Path | str) else paths, settings
+    ):
         with tally.file():
             tally.add(check_source(read_source(path), nearest), nearest)
     return result_of(tally)
@@ -58,14 +62,22 @@ def files_to_check(
 ) -> Iterator[tuple[Path, Settings]]:
     """Each file once, with its settings. From folders, only names that end in `suffix`."""
     finder = SettingsFinder()
+    paths = list(paths)
+    if "" in paths:  # an unset shell variable must not mean the whole folder
+        raise ResidueError("a path is empty.")
     given = {Path(os.path.abspath(path)): Path(path) for path in paths}
     overlap = len(given) > 1 and any(not given.keys().isdisjoint(path.parents) for path in given)
     seen = set()
-    for start in given.values():
+    here = Path.cwd()
+    for place, start in given.items():
+        # What the project excludes stays out, even where it brings settings of its own.
+        project = settings or finder.for_folder(str(here if place.is_relative_to(here) else place))
         for path in _files_at(start, suffix):
             absolute = os.path.abspath(path)
+            if absolute in seen or project.excludes(path):
+                continue
             chosen = settings or finder.for_folder(os.path.dirname(absolute))
-            if absolute not in seen and not chosen.excludes(path):
+            if chosen is project or not chosen.excludes(path):
                 if overlap:
                     seen.add(absolute)
                 yield path, chosen

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, get_args
 
 from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.progress import with_progress
+from llm_residue.commands.streams import read_stdin
 from llm_residue.commands.workers import checked
 from llm_residue.decide import Mode, decide
 from llm_residue.engine import check_source
 from llm_residue.errors import FileError, ResidueError
 from llm_residue.finding import Finding
 from llm_residue.read.formats import format_of
-from llm_residue.read.source import MAX_FILE_BYTES, Source, decode, encode, read_source
+from llm_residue.read.source import Source, decode, encode, read_source
 from llm_residue.settings.load import load_settings
 from llm_residue.settings.schema import Settings
 from llm_residue.tally import Tally
@@ -66,15 +67,13 @@ def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
         raise ResidueError("--diff does not go with --fix, --write-baseline or --format.")
     if from_stdin and (arguments.paths not in ([], ["-"]) or arguments.write_baseline):
         raise ResidueError("standard input does not go with other paths or --write-baseline.")
-    if "" in arguments.paths:  # an unset shell variable must not mean the whole folder
-        raise ResidueError("a path is empty.")
 
 
 def _check_files(
     paths: list[str], suffix: str, arguments: argparse.Namespace, tally: Tally
 ) -> None:
     if arguments.skip_unsupported:
-        paths = [p for p in paths if os.path.isdir(p) or format_of(os.path.basename(p))]
+        paths = [p for p in paths if not p or os.path.isdir(p) or format_of(os.path.basename(p))]
     recorder: Recorder | None = None
     if arguments.write_baseline:
         from llm_residue.commands import record
@@ -100,11 +99,7 @@ def _check_files(
 
 def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> None:
     """With `--fix` the text always comes back, since an editor replaces its buffer with it."""
-    if sys.stdin is None:
-        raise ResidueError("standard input is closed.")
-    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", path)
+    data = read_stdin(path)
     try:
         settings = load_settings(path.parent)
         if settings.excludes(path) or (arguments.skip_unsupported and not format_of(path.name)):

@@ -2,13 +2,12 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
+from llm_residue.commands.streams import discard, write_error
 from llm_residue.errors import ResidueError
-from llm_residue.finding import printable
 
 # Each names a module here with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
@@ -35,6 +34,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         commands.add_parser(name, help=summary)
     if not parser.parse_args(argv).version:
         parser.error(f"give a command: {', '.join(COMMANDS)}")
+    return run_command(_print_version, argparse.Namespace())
+
+
+def _print_version(arguments: argparse.Namespace) -> int:
     from importlib.metadata import version
 
     print("llm-residue", version("llm-residue"))
@@ -42,20 +45,22 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run_command(run: Callable[[argparse.Namespace], int], arguments: argparse.Namespace) -> int:
+    sys.stderr = sys.stderr or io.StringIO()  # None if it was closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
+        if sys.stdout is None:
+            raise ResidueError("standard output is closed.")
         code = run(arguments)
         sys.stdout.flush()
     except ResidueError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        write_error(error)
         return 2
-    except OSError as error:  # files have their own errors, so this is the output: full or closed
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # files have their own errors
+        discard(sys.stdout)
+        culprit = "working folder" if isinstance(error, FileNotFoundError) else "standard output"
         if not isinstance(error, BrokenPipeError):
-            print(
-                f"error: {error.filename or 'standard output'}: {error.strerror}.", file=sys.stderr
-            )
+            write_error(f"{error.filename or culprit}: {error.strerror}.")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -2,16 +2,15 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
 from typing import get_args
 
+from llm_residue.commands.streams import read_stdin, write_error
 from llm_residue.decide import Mode
 from llm_residue.draft.gate import judge
 from llm_residue.draft.report import write_json, write_text
 from llm_residue.draft.sources import read_sources
 from llm_residue.errors import FileError
-from llm_residue.finding import printable
 from llm_residue.paths import display_path
 from llm_residue.read.formats import PAGES
 from llm_residue.read.source import Source, decode, read_source
@@ -48,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             verdicts[name] = judge(_read(path), sources, arguments.mode, settings, arguments.strict)
         except FileError as error:
-            print(f"error: {printable(str(error))}", file=sys.stderr)
+            write_error(error)
     WRITERS[arguments.format](verdicts)
     if len(verdicts) < len(paths):
         return 2
@@ -58,5 +57,5 @@ def run(arguments: argparse.Namespace) -> int:
 def _read(path: Path) -> Source:
     """Models write Markdown, whatever the file is called."""
     if path == Path("-"):
-        return Source(decode(sys.stdin.buffer.read()), path, "markdown")
+        return Source(decode(read_stdin(path)), path, "markdown")
     return read_source(path, PAGES.get(path.suffix.lower(), "markdown"))

@@ -2,11 +2,11 @@
 
 import argparse
 import json
-import sys
 from collections import Counter
 from collections.abc import Sequence
 
 from llm_residue.api import files_to_check
+from llm_residue.commands.streams import write_error
 from llm_residue.errors import FileError
 from llm_residue.finding import printable
 from llm_residue.labels.read import Labels, Section, labels_of
@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             labels = labels_of(read_source(path))
         except FileError as error:
-            print(f"error: {printable(str(FileError(error.message, path)))}", file=sys.stderr)
+            write_error(FileError(error.message, path))
             code = 2
             continue
         read += 1

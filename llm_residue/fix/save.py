@@ -37,5 +37,7 @@ def save(path: Path, text: str, was: str | None) -> None:
 def _copy_owner_and_mode(original: Path, copy: Path) -> None:
     status = original.stat()
     with suppress(PermissionError, AttributeError):  # only root may give a file away; not Windows
-        os.chown(copy, status.st_uid, status.st_gid)
-    shutil.copymode(original, copy)
+        os.chown(copy, -1, status.st_gid)  # any member may keep the group
+        os.chown(copy, status.st_uid, -1)
+    shutil.copystat(original, copy)  # with access lists and other extended attributes
+    os.utime(copy)

@@ -1,11 +1,13 @@
 """Find and read the settings file that governs a folder."""
 
 import os
+import re
 from pathlib import Path
 
 import rtoml
 
 from llm_residue.errors import SettingsError
+from llm_residue.read.source import BOM, decode, legible
 from llm_residue.settings.schema import BASELINE_NAME, Settings
 
 OWN_FILE = ".llm-residue.toml"
@@ -41,7 +43,7 @@ class SettingsFinder:
 
 def _settings_in(folder: str) -> Settings | None:
     for name in (OWN_FILE, "pyproject.toml"):
-        if os.path.isfile(os.path.join(folder, name)):
+        if os.path.lexists(os.path.join(folder, name)):
             file = Path(folder, name)
             if (options := _read_options(file)) is not None:
                 from llm_residue.settings.parse import override
@@ -52,11 +54,12 @@ def _settings_in(folder: str) -> Settings | None:
 
 def _read_options(file: Path) -> object:
     try:
-        text = file.read_text(encoding="utf-8-sig", errors="replace")
+        text = legible(decode(file.read_bytes())).removeprefix(BOM)
+        # A pyproject.toml that never names us is not ours to refuse, whatever state it is in.
+        if file.name != OWN_FILE and not re.search("llm[-_]residue", text.replace("\0", "")):
+            return None
         if "\0" in text:
             raise SettingsError("holds NUL bytes, so it is UTF-16. Save it as UTF-8.", file)
-        if file.name != OWN_FILE and "llm-residue" not in text and "llm_residue" not in text:
-            return None
         document = rtoml.loads(text)
     except OSError as error:
         raise SettingsError(f"cannot be read: {error.strerror}.", file) from error
