@@ -43,6 +43,7 @@ def parse_pieces(text: str) -> list[Piece]:
         reporter=document.reporter,
         language=languages.get_language("en"),
         inliner=SimpleNamespace(adjust_uri=str),
+        section_bubble_up_kludge=False,  # read by docutils before 0.22
         pieces=[],
     )
     try:
