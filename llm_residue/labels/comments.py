@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from llm_residue.read.comments import LEADER, comment_spans
+from llm_residue.read.document import Block, Document
 from llm_residue.read.source import Passage
+from llm_residue.rules import RULES
 
 _DELIMITED = re.compile(
     r"\s*(?:<!--+(?P<html>.*?)(?:--+>|\Z)"
@@ -17,6 +19,7 @@ _DELIMITED = re.compile(
     r"|\.\.(?P<rst>\s.*))",
     re.DOTALL,
 )
+_CUE = re.compile("|".join(RULES["ai-label"].cues))
 _STAR = re.compile(r"[ \t]*\*+")
 _QUOTE = re.compile(r"[ \t]*(?:>[ \t]?)*")
 _ADJACENT = re.compile(r"[ \t]*(?:\n[ \t>]*)?")
@@ -48,7 +51,7 @@ def _spans(passage: Passage) -> Iterator[tuple[int, int, bool]]:
         yield from ((*span, False) for span in comment_spans(passage.text, language))
         return
     document = passage.document
-    for block in document.blocks():
+    for block in _blocks_near_cues(document):
         text = document.text_of(block)
         if block.kind == "hidden":
             yield block.start, block.end, False
@@ -58,6 +61,29 @@ def _spans(passage: Passage) -> Iterator[tuple[int, int, bool]]:
         elif "<!--" in text or "{/*" in text:
             hidden = (span for span in document.spans(block) if span.zone == "hidden")
             yield from ((span.start, span.end, block.quoted) for span in hidden)
+
+
+def _blocks_near_cues(document: Document) -> Iterator[Block]:
+    """No run crosses a blank line between blocks, so the rest of a page need not be parsed."""
+    done = 0
+    for cue in _CUE.finditer(document.text):
+        if cue.start() < done:
+            continue
+        own = document.block_at(cue.start())
+        earlier = list(_touching(document, own, document.before(own), done))
+        blocks = [*reversed(earlier), own, *_touching(document, own, document.after(own), done)]
+        done = blocks[-1].end
+        yield from blocks
+
+
+def _touching(
+    document: Document, last: Block, blocks: Iterator[Block], done: int
+) -> Iterator[Block]:
+    for block in blocks:
+        gap = min(last.end, block.end), max(last.start, block.start)
+        if block.start < done or document.text.count("\n", *gap) > 1:
+            return
+        yield (last := block)
 
 
 def _lines(text: str, start: int, end: int, quoted: bool) -> Iterator[Line]:
