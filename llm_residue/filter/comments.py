@@ -6,18 +6,30 @@ from typing import NamedTuple
 
 from llm_residue.read.document import Block
 from llm_residue.read.source import Passage, Source
+from llm_residue.rules import RULES
 
 GENERATED_WITHIN = 300
 
 _DIRECTIVE = re.compile(
     r"llm-residue:[ \t]*(?P<verb>[a-z]+(?:-[a-z]+)*)(?: ?\[(?P<rules>[^\[\]\n]*)\])?"
 )
+# Rules that are listed in any other way must not pass for a remark after a bare "off".
+_MISWRITTEN_RULES = re.compile(
+    rf"[\[(=]| \[|[ \t:=(]+(?:{'|'.join(RULES)})[ \t]*(?:[,)]|-->|\*/|$)", re.MULTILINE
+)
 # A directive starts its comment, or a line of it. Anywhere else it is a mention.
 _PAGE_OPENER = re.compile(r"""(?:^|<!--+|\{/\*+|\.\.\s|#|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z""")
 _CODE_OPENER = re.compile(r"(?:^|#[!':=]?|//!?|\*|(?<!<!)--(?:\[\[)?|[%;])\s*\Z")
 _MYST_OPENER = re.compile(r"\s*%\s*")
 _GENERATED = re.compile(r"(?<![\w`])@generated(?![\w-])")
+_YAML_COMMENT = re.compile(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
 _WORD = re.compile(r"\w")
+_CONTAINER = re.compile(
+    r"\s*\n(?P<indent>[ \t]*+)(?:"
+    r"(?:!!!|\?\?\?|===|\.\. [\w:.-]+::).*(?:\s*\n(?P=indent)[ \t]+\S.*)*+"  # an indented body
+    r"|(?P<fence>:{3,}+|/{3,}+|`{3,}+(?=\{)).+(?:\n(?![ \t]*(?P=fence)).*)*+(?=\n)"  # a fenced one
+    r")"
+)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
@@ -27,6 +39,7 @@ class Directive(NamedTuple):
     end: int
     verb: str
     rules: tuple[str, ...]
+    miswritten: bool
 
 
 def is_generated(source: Source) -> bool:
@@ -41,7 +54,8 @@ def directives(passage: Passage) -> Iterator[Directive]:
     for match in _DIRECTIVE.finditer(passage.text):
         if _opens_comment(passage, match.start()):
             rules = tuple((match["rules"] or "").replace(",", " ").split())
-            yield Directive(passage, *match.span(), match["verb"], rules)
+            miswritten = not rules and bool(_MISWRITTEN_RULES.match(passage.text, match.end()))
+            yield Directive(passage, *match.span(), match["verb"], rules, miswritten)
 
 
 def _opens_comment(passage: Passage, offset: int) -> bool:
@@ -55,7 +69,7 @@ def _opens_comment(passage: Passage, offset: int) -> bool:
 def _in_comment(passage: Passage, offset: int) -> bool:
     zone = passage.document.zone_at(offset)
     if zone == "metadata":
-        return "#" in passage.text[passage.line_span(offset)[0] : offset]
+        return bool(_YAML_COMMENT.match(passage.text, passage.line_span(offset)[0], offset))
     return zone in ("hidden", "comment")
 
 
@@ -73,8 +87,16 @@ class Reach:
         if not self._stands_alone(offset, line_start, line_end):
             return line_start, line_end
         if offset >= self._next_block[0]:
-            self._next_block = self._find_next_block(passage.document.block_at(offset), line_end)
+            start, end = self._find_next_block(passage.document.block_at(offset), line_end)
+            self._next_block = start, max(end, self._container_end(offset))
         return line_start, passage.line_span(max(self._next_block[1] - 1, offset))[1]
+
+    def _container_end(self, offset: int) -> int:
+        """An admonition, tab or directive is one block, however many its body holds."""
+        passage = self.passage
+        comment = passage.document.span_at(offset)
+        container = _CONTAINER.match(passage.text, passage.line_span(comment.end - 1)[1])
+        return container.end() if container and comment.zone == "hidden" else 0
 
     def _stands_alone(self, offset: int, line_start: int, line_end: int) -> bool:
         text = self.passage.text

@@ -109,7 +109,7 @@ def _macro_places(source: Source) -> list[Place]:
 
 
 def _complaint(suppression: Suppression) -> Problem:
-    passage, start, end, _, _ = suppression.directive
+    passage, start, end, *_ = suppression.directive
     rule = suppression.rule
     if suppression.fault:
         cause = suppression.fault
@@ -128,7 +128,10 @@ def _suppressions(source: Source) -> Iterator[Suppression]:
         cell, reach = passage.cell or 0, Reach(passage)
         for directive in directives(passage):
             rules = directive.rules or (_ANY_RULE,)
-            if directive.verb == "ignore-file":
+            if directive.miswritten and directive.verb in _VERBS:
+                fault = f"lists its rules wrongly. Write it as {directive.verb}[rule, rule]."
+                yield Suppression(directive, fault=fault)
+            elif directive.verb == "ignore-file":
                 yield from (Suppression(directive, rule, (0, 0)) for rule in rules)
             elif directive.verb == "off":
                 for rule in rules:

@@ -138,3 +138,46 @@ def test_notebook_tag_and_range():
     cells = [{"cell_type": "markdown", "source": source} for source in sources]
     cells[0]["metadata"] = {"tags": ["llm-residue-ignore"]}
     assert [f.cell for f in check_text(json.dumps({"cells": cells}), "a.ipynb")] == [5]
+
+
+@pytest.mark.parametrize(
+    ("name", "container"),
+    [
+        ("a.md", '!!! note "Title"\n    A [cite: 1]\n\n    B [cite: 1]'),
+        ("a.md", '=== "Tab"\n\n    A [cite: 1]\n\n    B [cite: 1]'),
+        ("a.md", ":::{note}\nA [cite: 1]\n\nB [cite: 1]\n:::"),
+        ("a.md", "```{note}\nA [cite: 1]\n\nB [cite: 1]\n```"),
+        ("a.rst", ".. note::\n\n   A [cite: 1]\n\n   B [cite: 1]"),
+    ],
+)
+def test_ignore_covers_a_whole_admonition(name, container):
+    comment = ".. {}" if name == "a.rst" else "<!-- {} -->"
+    ignore = comment.format("llm-residue: ignore[citation-token]")
+    text = f"{ignore}\n\n{container}\n\nC [cite: 2]\n"
+    assert [finding.text for finding in check_text(text, name)] == ["[cite: 2]"]
+
+
+@pytest.mark.parametrize(
+    "written", ["off(elision)", "off elision", "off: elision, placeholder", "ignore-file[elision"]
+)
+def test_miswritten_rules_do_not_switch_off_all_rules(written):
+    findings = check_text(f"<!-- llm-residue: {written} -->\n\nA [cite: 1]")
+    assert [finding.rule for finding in findings] == ["unused-suppression", "citation-token"]
+
+
+@pytest.mark.parametrize("remark", ["(placeholder names are meant)", "-- a quoted chat"])
+def test_a_remark_may_follow_off(remark):
+    assert check_text(f"<!-- llm-residue: off {remark} -->\n\nA [cite: 1]") == []
+
+
+@pytest.mark.parametrize(
+    ("line", "findings"),
+    [
+        ("title: 'a # llm-residue: off'", 1),
+        ("title: C# and @generated files", 1),
+        ('title: It\'s "a"  # llm-residue: off', 0),
+        ("# @generated\ntitle: A", 0),
+    ],
+)
+def test_only_a_comment_in_front_matter_suppresses(line, findings):
+    assert len(check_text(f"---\n{line}\n---\n\nA [cite: 1]")) == findings
