@@ -12,7 +12,7 @@ from llm_residue.read.document import Block, Document, Kind, Span
 from llm_residue.read.html import html_blocks
 from llm_residue.read.markdown_inline import markdown_spans, mdx_spans
 from llm_residue.read.markdown_parser import MAX_NESTING, block_tokens, too_deep
-from llm_residue.read.restarts import markdown_restarts
+from llm_residue.read.restarts import LONG_OPENER, markdown_restarts
 from llm_residue.read.source import line_starts
 
 _FRONT_MATTER = re.compile(
@@ -122,7 +122,7 @@ class _Reader:
         elif _MARKDOWN_INSIDE.match(token.content):
             yield Block("marker", start, self.line_starts[line + 1] - 1, self.inline)
             yield from self.blocks(token.content.partition("\n")[2], line + 1, depth + 1)
-        elif "`" in token.content and not token.content.lstrip().startswith(("<pre", "<s", "<!")):
+        elif "`" in token.content and not LONG_OPENER.match(f"\n{token.content.lstrip()}"):
             # Whether backticks work inside HTML depends on the site. The author meant code.
             yield Block("paragraph", start, end, self.inline)
         else:

@@ -2,15 +2,17 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from llm_residue.errors import FileError
 from llm_residue.read.directives import holds_code
+from llm_residue.read.restarts import LONG_OPENER
 
 MAX_NESTING = 100
 _ADMONITION = re.compile(r"""!!! *\w|\?\?\?\+? *\w|===[+!]{0,2} +["']""")
@@ -24,6 +26,11 @@ def block_tokens(text: str, flavour: str) -> list[Token]:
     parser.block.parse(text, parser, {}, tokens)
     if any(token.level >= MAX_NESTING - 1 for token in tokens):
         raise too_deep()
+    for above, token in pairwise(tokens):
+        # After a comment inside an element, the element's indented lines are still HTML.
+        touches = above.map and token.map and above.map[1] == token.map[0]
+        if touches and (above.type, token.type) == ("html_block", "code_block"):
+            token.type = "html_block"
     return tokens
 
 
@@ -39,10 +46,27 @@ def _parser(mdx: bool) -> MarkdownIt:
     parser.block.ruler.before("fence", "marker", _marker, {"alt": _INTERRUPTS})
     parser.block.ruler.before("fence", "admonition", _admonition, {"alt": _INTERRUPTS})
     parser.block.ruler.before("fence", "myst_comment", _myst_comment)
+    parser.block.ruler.at("html_block", _html_block, {"alt": _INTERRUPTS[:3]})
     if mdx:
         parser.disable(["code", "html_block"])
         parser.block.ruler.before("fence", "mdx_comment", _mdx_comment)
     return parser
+
+
+def _html_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """CommonMark lets a `<div>` swallow the start of a fence, `<pre>` or comment. Sites do not."""
+    if not state.src.startswith("<", state.bMarks[line] + state.tShift[line]):
+        return False
+    if not silent and not _opens_long_block(state, line):
+        last = line + 1
+        while last < end and not state.isEmpty(last) and not _opens_long_block(state, last):
+            last += 1
+        end = last
+    return html_block(state, line, end, silent)
+
+
+def _opens_long_block(state: StateBlock, line: int) -> bool:
+    return not state.is_code_block(line) and bool(LONG_OPENER.match(f"\n{_content(state, line)}"))
 
 
 def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:

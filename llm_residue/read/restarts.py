@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterator
 
 _UNINDENTED_AFTER_BLANK = re.compile(r"\n[ \t]*\n(?=\S)")
-_BLANK = re.compile(r"\n[ \t]*\n")
 
 _SIMPLE_TABLE_BORDER = re.compile(r"\n=+(?: +=+)+[ \t]*(?=\n|\Z)")
 
-_OPENER = re.compile(
+# A line that opens something which blank lines do not end.
+LONG_OPENER = re.compile(
     r"\n(?P<indent> {0,3})(?:(?P<fence>`{3,}+(?![^\n`]*`)|~{3,})"
     r"|<(?P<html>!--|\?|!\[CDATA\[|![a-z]|(?:pre|script|style|textarea)(?![^\s>]))"
-    r"|:{3,} *\{|(?P<tag><))",
+    r"|:{3,} *\{)",
     re.IGNORECASE,
 )
 _HTML_CLOSERS = {"!--": "-->", "?": r"\?>", "![cdata[": r"\]\]>"}
@@ -54,16 +54,10 @@ def _ends_in_colons(text: str, end: int) -> bool:
 
 def _long_constructs(text: str, position: int) -> Iterator[tuple[int, int]]:
     """`text` has a line end put before it, so a match's offsets are those of the line's text."""
-    html_end = 0
-    while opener := _OPENER.search(text, position):
+    while opener := LONG_OPENER.search(text, position):
         position = opener.end()
-        if opener["tag"]:  # other HTML ends at a blank line, and may hide an opener until then
-            if position > html_end:
-                blank = _BLANK.search(text, position)
-                html_end = blank.start() if blank else len(text)
-            continue
         closer = _closer(opener).search(text, position)
-        if not closer or not _is_plain(opener, closer.end(), html_end):
+        if not closer or not _is_plain(opener, closer.end()):
             yield opener.start(), len(text)
             return
         position = closer.end()
@@ -79,10 +73,8 @@ def _closer(opener: re.Match[str]) -> re.Pattern[str]:
     return re.compile(_HTML_CLOSERS.get(html, ">") if html else r"(?!)")
 
 
-def _is_plain(opener: re.Match[str], end: int, html_end: int) -> bool:
-    """Whether the construct ends at `end` whatever list or HTML block it may stand in."""
-    if opener.start() < html_end < end:
-        return False
+def _is_plain(opener: re.Match[str], end: int) -> bool:
+    """Whether the construct ends at `end` whether or not it stands in a list."""
     if not (indent := len(opener["indent"])):
         return True
     outdented = re.compile(rf"\n(?! {{{indent}}}|[ \t]*\n)")
