@@ -110,6 +110,15 @@ Soll ich dir ein Beispiel schreiben?
 Als KI-Sprachmodell habe ich keinen Drucker.
 Хорошо, вот список команд.
 Хотите, чтобы я добавил примеры?
+Based on the code you've provided, ids are strings.
+Since you didn't specify a license, I used MIT.
+As discussed earlier in this conversation, we use Redis.
+I removed the duplicate section as you asked.
+I kept your original wording wherever possible.
+I can't see your repository, so I assumed a standard layout.
+If you send me the error log, I'll narrow it down.
+The user is asking about limits, so I need to explain the headers.
+Feel free to modify this document to suit your workflow.
 """.strip().splitlines()
 
 # Residue as the first block of a page.
@@ -177,6 +186,10 @@ Gerne! Im Folgenden findest du die Anleitung.
 Hier ist die Übersetzung des Textes:
 Вот пример README для вашего проекта:
 Конечно, вот перевод:
+Got it. You want a page that explains the retry logic.
+I see the issue now. The path was relative.
+Now let me write the final summary.
+Here's the same content converted to reStructuredText:
 """.strip().splitlines()
 
 # Residue as the last block of a page.
@@ -261,6 +274,13 @@ Soll ich noch ein Beispiel hinzufügen?
 Wenn du willst, erstelle ich dir ein Diagramm.
 Могу также добавить примеры тестов.
 Если хотите, я могу перевести это на английский.
+Would you like a Dockerfile as well?
+Is there a specific section you'd like me to expand?
+Happy to go deeper on any of these.
+Just say the word if you want any of these.
+他にも必要な情報があれば教えてください。
+추가로 필요한 내용이 있으면 말씀해 주세요!
+如需调整，请随时告诉我！
 """.strip().splitlines()
 
 # People's own words, wherever they stand.
@@ -382,6 +402,17 @@ Se quiser, você pode mudar a porta.
 Voici la liste des pilotes.
 Natürlich ist das nicht immer nötig.
 Если хотите, можете сменить порт.
+Retry with a smaller packet, and hope that helps.
+Just say the word "lights" and the lamp turns on.
+Let me know if you need help getting started with your first PR.
+The code you provided is run in a sandbox.
+Anyone with the link can read the code you shared.
+Your data is removed as per your request.
+Is there a package you would like me to add? Open an issue.
+Want a dark theme as well?
+Второй хост не нужен, если нужно, могу поднять прокси.
+문서 수정이 필요하면 PR로 알려주세요.
+如需补充内容，请告诉我们。
 """.strip().splitlines()
 
 PAGES = {
@@ -412,6 +443,11 @@ PAGES = {
 }
 
 CLEAN_PAGES = {
+    "aside in a comment": (
+        "a.h",
+        "/* It has macros (a few only, let me know if you need more). */",
+    ),
+    "timed turn": ("a.md", "### Assistant (09:15 UTC)\n\nYou're right, that was too much."),
     "curly quotes": ("a.md", "Strip “Sure! Here is” from the reply."),
     "single quotes": ("a.md", "Strip 'Let me know if you'd like more' from the reply."),
     "curly single quotes": ("a.md", "It ends with a cheery ‘I hope this helps!’ each time."),

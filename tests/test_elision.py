@@ -28,6 +28,10 @@ NOTES = table(
     rst=["Guide\n=====\n\n⟦[Previous content stays the same]⟧\n"],
     html=["<div><p>⟦[Rest of the article is unchanged]⟧</p></div>"],
     py=[
+        "# --- ⟦All other methods remain unchanged⟧ ---\n",
+        "# ⟦... rest of your util.py ...⟧\n",
+        "# ⟦... (The rest of the file is identical) ...⟧\n",
+        "# ⟦Resto del código...⟧\n",
         "# ⟦...existing imports...⟧\n",
         "# ⟦... existing code ...⟧  \nrun()\n",
         "run()  # ⟦... rest of the function⟧\n",

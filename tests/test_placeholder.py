@@ -5,6 +5,14 @@ from llm_residue import fix_text
 
 SLOTS = table(
     md=[
+        "Send the form to ⟦[INSERT EMAIL ADDRESS]⟧.",
+        "Call us on ⟦[Enter phone number]⟧.",
+        "Autor: ⟦[Name des Autors]⟧",
+        "# ⟦[项目名称]⟧",
+        "작성자: ⟦[작성자 이름]⟧",
+        "Copyright (c) 2024 ⟦Your Name⟧",
+        "Last updated: ⟦[Month Day, Year]⟧",
+        "![Logo](⟦image_url⟧)",
         "Appeals go to ⟦[insert committee address]⟧ within a week.",
         "The office opens on ⟦[INSERT_DATE]⟧.",
         "The fee is $⟦[Insert amount]⟧ a year.",
@@ -108,6 +116,8 @@ LOOK_ALIKES = table(
         "Email: your.email@example.com\nPassword: hunter2",
         "Set the variable to YOUR_API_KEY_HERE.",
         "## 2.0.0 - 2026-XX-XX\n\n## 1.0.0 - 2025-01-04",
+        "Backups are named by date, in the form 2025-XX-XX.",
+        "| 項目 |\n|---|\n| [プロジェクト名] |",
         "Target date: 2026-03-XX",
         "The date format is 2024-XX-XX.",
         "Lorem ipsum is filler that printers use.",

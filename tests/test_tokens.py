@@ -73,3 +73,36 @@ def test_token_in_code_counts_on_request():
     page = "```sh\nmake all [cite: 3]\n```\n"
     assert found("citation-token", page) == []
     assert found("citation-token", page, code_blocks=True) == ["[cite: 3]"]
+
+
+@pytest.mark.parametrize("marks", ['""', "''", "“”", "「」"])
+@pytest.mark.parametrize(
+    "token", [OAICITE, "[cite: 1]", "[web:1][web:2]", "【turn0search5】", "\\[cite_start\\]"]
+)
+def test_token_alone_in_quotes_is_a_mention(token, marks):
+    assert found("citation-token", f"It leaves {marks[0]}{token}{marks[1]} markers.") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'She said "tides turn [cite: 1]".',
+        'Both "*ebb*" [cite: 1], "flood" and more.',
+        '[Tides](tides.md "[cite: 1]")',
+        '[tides]: tides.md "[cite: 1]"',
+        '<img src="tides.png" alt="[cite: 1]">',
+    ],
+)
+def test_token_near_quotes_is_residue(text):
+    assert found("citation-token", text) == ["[cite: 1]"]
+
+
+def test_token_with_its_own_backticks_is_exempt_in_a_string():
+    token = "&#8203;``【oaicite:7】``&#8203;"
+    assert found("citation-token", f'note = "Tides turn{token}."\n', "a.py") == []
+    assert found("citation-token", f"# Tides turn{token}.\n", "a.py")
+
+
+def test_slice_that_the_code_repeats_is_no_token():
+    assert found("citation-token", "# keep rows[file:10]\nhead = rows[file:10]\n", "a.py") == []
+    assert found("citation-token", "# keep rows[file:10]\nhead = rows\n", "a.py") == ["[file:10]"]

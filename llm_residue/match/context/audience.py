@@ -11,14 +11,15 @@ _CHANNEL = (
     r"|(?:by|via|an|over) e-?mail|e-?mail me|(?:on|via|in|join) (?:the |our |my )?(?:discord|slack"
     r"|twitter|gitter|irc|matrix|telegram|linkedin|mastodon|forums?|chat|mailing list|comments?)"
     r"|comments? below|(?:dm|contact|message|ping) me|drop me)\b|\bissue\b(?![ -~]{4})"
-    r"|联系|留言|评论区|邮件|連絡|お問い合わせ|이슈|메일|문의"
+    r"|联系|留言|评论区|邮件|連絡|お問い合わせ|プルリク|이슈|메일|문의|PR[로을でを]"
 )
 _JOINING_IN = (
     r"\b(?:(?<!happy )(?<!glad )(?<!here )(?<!me )to (?:help(?! you)|contribute|join"
     r"|collaborate|take (?:it |this )?over|participate"
     r"|maintain|volunteer|sponsor|become|get involved|be (?:added|a|listed|credited|removed)"
     r"|work (?:on|together)|use (?:it|this|my)|talk|chat|meet|hire|receive)"
-    r"|maintainers?|co-maintain\w*|(?:commit|write|push) access|your (?:pr|pull request|patch)"
+    r"|maintainers?|co-maintain\w*|(?:commit|write|push) access|your (?:first )?(?:pr|pull request)"
+    r"|your patch"
     r"|bug reports?|(?:next|future|another) (?:post|article|release|video)"
     r"|when i (?:have|get) time|your \w+ (?:listed|removed|added)|a (?:new )?feature|need access"
     r"|commercial|consulting)\b|参与|贡献"
@@ -41,6 +42,11 @@ def invites_people(hit: Hit) -> bool:
     rest = re.split(r"[.!?]\s|[。！？]", hit.after, maxsplit=1)[0]
     sentence = hit.passage.text[max(hit.sentence, hit.start - REACH) : hit.end] + rest
     return bool(re.search(f"(?i){_CHANNEL}|{_JOINING_IN}", " ".join(sentence.split())))
+
+
+def aside_in_comment(hit: Hit) -> bool:
+    """The match is a later clause of a remark in parentheses, in a source comment."""
+    return hit.block.kind == "comment" and bool(re.search(r"\([^()]*,\s*\Z", hit.before))
 
 
 def names_contact(hit: Hit) -> bool:

@@ -4,7 +4,9 @@ import re
 from itertools import islice
 
 from llm_residue.match.context.speech import transcript
-from llm_residue.match.hit import Hit
+from llm_residue.match.fold import Folded
+from llm_residue.match.hit import REACH, Hit
+from llm_residue.match.screen import matches, screen_for
 
 _PAIRS = ("“”", "„“", "«»", "»«", "「」", "『』")
 _NOT_QUOTATION = re.compile(r"``.*?``|`[^`]*`|(?<=\s\d)\"|(?<=\s\d\d)\"", re.S)  # code and inches
@@ -12,6 +14,11 @@ _OPEN_TAG = re.compile(r"<[a-zA-Z][\w-]*\s[^<>]*=\s*[\"'][^<>]*\Z")
 # An apostrophe stands inside a word, or after one.
 _SINGLE_OPEN = re.compile(r"(?:‘|(?<![\w'`)\]])'(?![\s']|\d0s|s\b))(?:[^'‘]|(?<=\w)'(?=\w))*\Z")
 _SINGLE_CLOSE = re.compile(r"(?<!\s)'(?!\w)")
+_OPENING_MARK = re.compile(
+    r"""(?:(?:\A|[\s(\[>=—])[*_]*["']|[“‘„«「『])([^"'“‘„«「『\n]{0,60})\Z"""
+)
+_CLOSING_MARK = re.compile(r"""([^"'”“»」』\n]{0,60})(?:["'“](?!\w)|[”»」』])""")
+_LINK_TITLE = re.compile(r"""\][(:][ \t]*[^\s)]+\s+["'][^"']*\Z""")
 _INTRODUCED = (
     r"(?i)(?:\b(?:(?:phrases?|openers?|words|things|lines?|text|fillers?|sign-?offs?) like"
     r"|such as|e\.g\.|(?:start|begin|open|end|clos|repl|respond|answer)\w* with"
@@ -42,6 +49,24 @@ def quoted(hit: Hit) -> bool:
     if before.count('"') % 2:
         return '"' in after or before.lstrip().startswith('"') or before.endswith('"')
     return after.count('"') == 1 and after.rstrip().endswith('"')
+
+
+def fills_quotes(hit: Hit) -> bool:
+    """Quotation marks hold nothing but the token, and are no attribute's or link title's."""
+    before = Folded(hit.passage.text[max(0, hit.start - REACH) : hit.start]).text
+    opening = _OPENING_MARK.search(before[-64:])
+    closing = opening and _CLOSING_MARK.match(Folded(hit.line_after[:100]).text)
+    if not opening or not closing or _OPEN_TAG.search(before) or _LINK_TITLE.search(before):
+        return False
+    if not opening[1] and not closing[1].strip(" ,."):
+        return True
+    # The match can be one piece of a longer token, or one token of a run.
+    inside = Folded(opening[1] + hit.text + closing[1])
+    rest = list(inside.text)
+    for form in screen_for(()).cued_forms(inside):
+        for token in matches(form, inside) if form.rule == hit.form.rule else ():
+            rest[token.start : token.end] = " " * (token.end - token.start)
+    return not "".join(rest).strip(" ,.")
 
 
 def specimen(hit: Hit) -> bool:

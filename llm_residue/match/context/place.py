@@ -9,7 +9,7 @@ _HAND_OVER = (
     r"(?is)(?!.*\bexample)\W*(?:(?:sure|certainly|of course|absolutely|okay)[!,.]"
     r"|(?:here|below)(?:'s| is)\b.*\b(?:readme|your)\b).*"
 )
-_COMMENT_MARKER = r"[ \t]*(?:#+|//+!?|/?\*+|--+|%+)[ \t]{0,2}"
+_COMMENT_MARKER = r"[ \t]*(?:#+|//+!?|/?\*+|--+|%+)[ \t]{0,2}(?:--+[ \t]*)?"
 _WRAPPER = ("...", "…", "[")
 _CONJUNCTION = r"(?i)\W*(?:and|but|or|so|then|while|yet|which|because|if|unless|otherwise)\b"
 
@@ -90,6 +90,11 @@ def starts_code_block(hit: Hit) -> bool:
         return False
     start = hit.document.span_at(hit.start).start
     return hit.start - start < 200 and not plain(hit.passage.text[start : hit.start]).strip()
+
+
+def in_code_block(hit: Hit) -> bool:
+    """The match is in a code block, or in a source file's code or strings."""
+    return hit.block.kind == "code"
 
 
 def in_mdx(hit: Hit) -> bool:

@@ -31,7 +31,8 @@ _KEPT_OWNER_FIELDS = (
 )
 _EXPLAINED = (
     r"(?is)\b(?:replac(?:e[sd]?|ing)|substitu\w+|swap|fork(?:ed|ing)?|placeholders?|stands for"
-    r"|looks? (?:something )?like|(?:the|this) (?:form|format|pattern)|usage:|syntax"
+    r"|looks? (?:something )?like|(?:the|this) (?:format|pattern)|usage:|syntax"
+    r"|(?:in|of|has|have|takes?|with|uses?|follows?) (?:the|this) form"
     r"|reemplaz\w+|remplac\w+|ersetz\w+|замени\w*)(?!\w)|替换|置き換"
     r"|\bwhere\b.*\bis your\b"
 )
@@ -43,7 +44,8 @@ _CREDENTIAL = r"(?i)(?<![a-z])(?:password|secret|token|(?:api|access|private|ssh
 _LINKS = r"!?\[[^\[\]]*\]|\w+://\S+"
 _EXAMPLE = (
     r"(?i)(?:\b(?:e\.?g\b|ex[.:]|for (?:example|instance)|such as|(?:something|looks?) like"
-    r"|examples?:|defaults?(?: to|:)|format)|例如|例[:：])[^\n]{0,40}\s*\Z"
+    r"|examples?:|defaults?(?: to|:)|format|(?:in|of) the form)|例如|例[:：])"
+    r"[^\n]{0,40}\s*\Z"
 )
 _CONTACT = (
     r"(?i)contact|conta[ct]+o|kontakt|e-?mail|\bmail|correo|courriel|author|aut(?:o|eu)r|maintain"
@@ -121,6 +123,14 @@ def fills_field(hit: Hit) -> bool:
     return not re.search(r"[\w\[]", hit.after.partition("\n")[0]) and bool(
         re.search(_FIELD_LABEL, hit.before[-NEAR:].rpartition("\n")[2])
     )
+
+
+def labelled_or_title(hit: Hit) -> bool:
+    """The match is all that follows a label and its colon, or all of the page's title."""
+    is_title = hit.block.kind == "heading" and (
+        hit.line_before.startswith("# ") or not next(hit.document.before(hit.block), None)
+    )
+    return fills_field(hit) and (is_title or bool(re.search(r"[:：][ \t]*\Z", hit.before[-8:])))
 
 
 def named_field(hit: Hit) -> bool:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from llm_residue.match.hit import Hit
+from llm_residue.match.hit import REACH, Hit
 from llm_residue.read.document import Document
 
 _CLOSING_TAG = r"(?:\\?<|&lt;)/([\w:]+)"
@@ -23,7 +23,8 @@ def same_count(hit: Hit) -> bool:
 
 def slice_or_port(hit: Hit) -> bool:
     """The brackets slice a variable, or hold a host and its port."""
-    sliced = hit.block.kind == "comment" and re.search(r"[\w.]\Z", hit.before) and "=" in hit.before
+    name = re.search(r"[\w.]+\Z", hit.before[-40:]) if hit.block.kind == "comment" else None
+    sliced = name and ("=" in hit.before or _in_code_below(hit, name[0] + hit.text))
     port = re.search(r":(?:80|443)\]", hit.text) and hit.before.endswith(" ")
     return bool(sliced or port)
 
@@ -44,6 +45,11 @@ def prompt_template(hit: Hit) -> bool:
 def random_ids(hit: Hit) -> bool:
     """An id on one of the page's fences is random, and not a word that someone chose."""
     return _has_random_id(hit.document)
+
+
+def _in_code_below(hit: Hit, expression: str) -> bool:
+    start = hit.document.text.find(expression, hit.end, hit.end + REACH)
+    return start >= 0 and hit.document.zone_at(start) == "code"
 
 
 @lru_cache(maxsize=16)
