@@ -1,20 +1,21 @@
 """Check one page of a site: its own file, and the text that the build adds to it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from llm_residue.build.origin import Origin
-from llm_residue.engine import all_problems, to_findings
+from llm_residue.build.origin import Origin, whole
+from llm_residue.engine import all_problems, locate, to_findings
 from llm_residue.finding import Finding, Problem
-from llm_residue.read.source import Source
+from llm_residue.read.source import Passage, Source
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
 
 if TYPE_CHECKING:
     from llm_residue.build.trace import Place
     from llm_residue.match.matcher import Verdict
+    from llm_residue.match.screen import Candidate
 
 LABEL = "ai-label"
 UNUSED = "unused-suppression"
@@ -35,7 +36,7 @@ class PageCheck:
         self._whole: set[Path] = set()
         self._in_file: dict[Path, dict[Key, Problem]] = {}  # published or not
         self._problems: dict[Path, dict[Key, Problem]] = defaultdict(dict)
-        self._unlocated: list[Finding] = []
+        self._judged: list[Finding] = []  # in another text than their file
         self._useful_suppressions: set[str] = set()
 
     def check_file(self, source: Source, verdict: "Verdict | None" = None) -> None:
@@ -54,6 +55,28 @@ class PageCheck:
             for problem in problems:
                 if problem.rule == LABEL or is_published(problem):
                     self._add(source.path, problem)
+
+    def check_converted(self, notebook: Source, file: Source) -> None:
+        """Check a script or a text file as the notebook that the host makes of it."""
+        problems = self._find(notebook, None)
+        if not problems:
+            return
+        from llm_residue.build.trace import trace
+
+        places = {
+            (problem.passage.cell, *problem.passage.position(problem.start), problem.rule): place
+            for problem, place in trace(problems, [whole(file)], repeats=False)
+        }
+        for found in to_findings(notebook, problems, self.settings):
+            if found.rule == UNUSED or self._is_stripped(found, notebook):
+                continue
+            if place := places.get((found.cell, found.line or 0, found.column or 0, found.rule)):
+                [moved] = locate(file, [place.problem], {found.rule: found.severity})
+                self._judged.append(
+                    moved._replace(text=found.text, message=found.message, edits=())
+                )
+            else:
+                self._judged.append(without_position(found))
 
     def check_labels(self, source: Source) -> None:
         """Only a whole file can tell whether its labels are right."""
@@ -94,19 +117,34 @@ class PageCheck:
         for path, source in self.files.items():
             if not self.settings.excludes(path):
                 problems = list(self._problems[path].values())
-                found += filter(self._is_due, to_findings(source, problems, self.settings))
-        found += self._unlocated
-        return [finding for finding in found if not self._is_stripped(finding)]
+                found += (
+                    finding
+                    for finding in to_findings(source, problems, self.settings)
+                    if self._is_due(finding) and not self._is_stripped(finding, source)
+                )
+        return found + self._judged
 
     def _find(self, source: Source, verdict: "Verdict | None") -> list[Problem]:
         # Per-file ignores apply later, to the file that each problem is traced to.
         rules = {rule for rule in RULES if self._is_on(rule)}
-        problems = all_problems(source, self.settings, rules, verdict)
+        problems = all_problems(source, self.settings, rules, verdict and self._sparing(verdict))
         if self.site_url:
             from llm_residue.build.own_links import own_link_problems
 
             problems += own_link_problems(source, self.site_url)
         return problems
+
+    def _sparing(self, verdict: "Verdict") -> "Verdict":
+        """The host's say costs a rendering, so ask only if something would be residue in prose."""
+
+        def ask(passage: Passage, candidates: "Sequence[Candidate]") -> Mapping[int, bool]:
+            from llm_residue.match.matcher import find_problems
+
+            in_prose = {candidate.start: True for candidate in candidates}
+            matters = find_problems(passage, list(candidates), self.settings, lambda *_: in_prose)
+            return verdict(passage, candidates) if matters else {}
+
+        return ask
 
     def _is_on(self, rule: str) -> bool:
         return self.settings.severity.get(rule, RULES[rule].default_on or "off") != "off"
@@ -147,15 +185,19 @@ class PageCheck:
         found = to_findings(text, problems, self.settings)
         useful = unused(to_findings(text, [], self.settings)) - unused(found)
         self._useful_suppressions |= {written for _, written in useful}
-        self._unlocated += [without_position(f) for f in found if f.rule != UNUSED]
+        self._judged += [
+            without_position(f)
+            for f in found
+            if f.rule != UNUSED and not self._is_stripped(f, text)
+        ]
 
-    def _is_stripped(self, finding: Finding) -> bool:
+    def _is_stripped(self, finding: Finding, source: Source) -> bool:
         if not self.settings.strip_tracking or finding.rule != "tracking-param":
             return False
         from llm_residue.fix.strip import is_stripped
 
         # A notebook's code is published as it stands, with the links in its comments.
-        cells = self.files[finding.path].passages if finding.cell else []
+        cells = source.passages if finding.cell else []
         if any(cell.cell == finding.cell and cell.format != "markdown" for cell in cells):
             return False
         return is_stripped(finding.text, self.settings)
@@ -168,7 +210,9 @@ class PageCheck:
 
 
 def without_position(finding: Finding) -> Finding:
-    return finding._replace(line=None, column=None, end_line=None, end_column=None, edits=())
+    return finding._replace(
+        cell=None, line=None, column=None, end_line=None, end_column=None, edits=()
+    )
 
 
 def _key(problem: Problem) -> Key:

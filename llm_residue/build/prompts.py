@@ -7,6 +7,7 @@ from pathlib import Path
 
 from llm_residue.errors import FileError
 from llm_residue.labels.disclose import without_prompts
+from llm_residue.labels.read import has_label_cue
 from llm_residue.read.formats import format_of
 from llm_residue.read.source import Source, decode, encode
 
@@ -31,6 +32,8 @@ def scrub_copies(folder: Path, default_format: str | None = None) -> None:
 
 def scrub_excerpts(page: str, file: Source) -> str:
     """The page shows lines of a source file, perhaps indented or only some of them."""
+    if file.format == "notebook" or not has_label_cue(file.text):
+        return page
     text = file.passages[0].text
     pairs = zip(text.split("\n"), without_prompts(text, file.format).split("\n"), strict=True)
     changed = {old.strip(): new.strip() for old, new in pairs if old != new}

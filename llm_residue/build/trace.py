@@ -36,13 +36,19 @@ class _Surroundings(NamedTuple):
     line_before: tuple[str, ...]
     line_after: tuple[str, ...]
 
+    @property
+    def line(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return self.line_before, self.line_after
+
 
 # From the strongest likeness to the weakest. An empty key says nothing.
 _LIKENESSES: tuple[Callable[[_Surroundings], Hashable], ...] = (
     lambda words: words,
-    lambda words: any(words[2:]) and words[2:],
-    lambda words: words.before,
-    lambda words: words.after,
+    lambda words: any(words.line) and (words.line, words.before[-len(words.line_before) - 2 :]),
+    lambda words: any(words.line) and (words.line, words.after[: len(words.line_after) + 2]),
+    lambda words: any(words.line) and words.line,
+    lambda words: words.before[-8:],
+    lambda words: words.after[:8],
     lambda words: words.line_before[-3:],
     lambda words: words.line_after[:3],
     lambda words: words.before[-1:],
@@ -70,6 +76,7 @@ def _paired(
     wanted = [_surroundings(problem) for problem in problems]
     offered = [_surroundings(place.problem) for place in places]
     chosen: dict[int, int] = {}
+    by_line: dict[Hashable, int] = {}
     for likeness in _LIKENESSES:
         free: dict[Hashable, deque[int]] = defaultdict(deque)
         taken = set(chosen.values())
@@ -78,12 +85,13 @@ def _paired(
                 free[key].append(index)
         for index, words in enumerate(wanted):
             if index not in chosen and (queue := free.get(likeness(words))):
-                chosen[index] = queue.popleft()
-    # A file that is included twice gives the same line twice.
-    by_line = {wanted[index][2:]: place for index, place in chosen.items()}
+                # A file that is included twice gives the same line twice, and no other line.
+                twin = by_line.get(words.line, queue[0]) if any(words.line) else queue[0]
+                if offered[twin].line == offered[queue[0]].line:
+                    chosen[index] = by_line[words.line] = queue.popleft()
     fallback = next(iter(chosen.values()), None) if repeats else None
     for index, problem in enumerate(problems):
-        found = chosen.get(index, by_line.get(wanted[index][2:], fallback))
+        found = chosen.get(index, by_line.get(wanted[index].line, fallback))
         if found is None:
             yield problem, None
         else:
@@ -159,8 +167,8 @@ def _surroundings(problem: Problem) -> _Surroundings:
     before = text[max(0, problem.start - _REACH) : problem.start]
     after = text[problem.end : problem.end + _REACH]
     return _Surroundings(
-        _words(before)[-8:],
-        _words(after)[:8],
+        _words(before)[-10:],
+        _words(after)[:10],
         _words(before.rpartition("\n")[2])[-8:],
         _words(after.partition("\n")[0])[:8],
     )

@@ -17,6 +17,11 @@ from llm_residue.read.notebook import cell_passages
 from llm_residue.read.source import BOM, Passage
 
 _UNDERLINE = re.compile(r"\n([^\w\s])\1*[ \t]*$", re.MULTILINE)
+# Sphinx reads fields such as `:orphan:` as metadata only if no note comes before them.
+_RST_METADATA = re.compile(
+    r"(?:[ \t]*\n|\.\.(?! [\w:-]+::)(?: .*)?\n(?:[ \t]*\n|[ \t].*\n)*+)*+"
+    r"(?::[^:\n]+:(?: .*)?(?:\n|\Z)(?:[ \t]*\n|[ \t].*\n)*+)+"
+)
 _BLANK_LINE = re.compile(r"\n[ \t]*(?=\n)")
 
 
@@ -94,11 +99,16 @@ def _page_note(outline: Outline, included: bool = False) -> str:
 
 
 def _can_hold_note(mark: Mark) -> bool:
-    """Code, front matter and a reST table's cell cannot."""
-    if mark.passage.format.startswith("code:"):
+    """Code, a page's metadata and a reST table's cell cannot."""
+    if mark.passage.format.startswith("code:") or mark.span[0] < _metadata_end(mark.passage):
         return False
     block = mark.passage.document.block_at(mark.span[0])
     return block.kind != "metadata" and not block.rigid
+
+
+def _metadata_end(page: Passage) -> int:
+    fields = _RST_METADATA.match(page.text) if page.format == "rst" else None
+    return fields.end() if fields else 0
 
 
 def _at_marker(mark: Mark, note: str) -> Edit:
@@ -152,6 +162,7 @@ def _title(page: Passage) -> tuple[int, int]:
     title = next((block for block in top if block.kind == "heading"), None)
     first = page.line_span(blocks[0].start)[0] if blocks else len(page.text)
     if not title or not _is_title(page, title.start):
+        first = max(first, _metadata_end(page))
         return first, first
     end = page.line_span(title.end)[1]
     underline = None if page.text[title.start] == "#" else _UNDERLINE.match(page.text, end)

@@ -3,27 +3,29 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from textwrap import indent
+from textwrap import dedent, indent
 
 from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
 
-from llm_residue.build.prompts import scrub_excerpts, scrub_listing
-from llm_residue.labels.disclose import disclose, without_prompts
+from llm_residue.build.prompts import scrub_copies, scrub_excerpts, scrub_listing
+from llm_residue.labels.disclose import disclose
+from llm_residue.labels.marks import find_marks
 from llm_residue.labels.read import has_label_cue
-from llm_residue.read.formats import format_of
-from llm_residue.read.source import Passage, encode
+from llm_residue.read.source import Passage
 from llm_residue_mkdocs.origins import included_files
+from llm_residue_mkdocs.pages import is_notebook
 
 _LISTING = re.compile(r'(<details class="(?:mkdocstrings-source|quote)">)(.*?)(?=</details>)', re.S)
 _PART = re.compile(r"llmresiduepart(\d+)x")
+# What include-markdown changes in a line: its heading level, and where its links lead.
+_REWRITTEN = re.compile(r"^[\s#]+|(?<=\]\()[^)]*|(?<=\]: )\S+|(?<=src=)\S+|(?<=href=)\S+|\s+$")
 _CODE = re.compile(r"(?<=<code>).*?(?=</code>)", re.S)
 
 
@@ -42,24 +44,23 @@ class Disclosure(Extension):
 
     @contextmanager
     def rendering(self, page: Page) -> Iterator[None]:
-        text, path = page.file.content_string, page.file.abs_src_path
-        if "render" not in vars(page) or not path:
+        if is_notebook(page):
+            from llm_residue_mkdocs.notebooks import disclosed_stand_in
+
+            with disclosed_stand_in(page):
+                yield
+        else:
             self.page = page
             yield
             self.page = None
-            return
-        # mkdocs-jupyter renders the file itself, so it gets a disclosed copy.
-        format = format_of(os.path.basename(path)) or "markdown"
-        published = (without_prompts if format.startswith("code:") else disclose)(text, format)
-        if published == text:
-            yield
-            return
-        with TemporaryDirectory() as folder:
-            page.file.abs_src_path = str(_stand_in(Path(path), published, Path(folder)))
-            try:
-                yield
-            finally:
-                page.file.abs_src_path = path
+
+    def scrub_output(self, files: Files) -> None:
+        scrub_copies(Path(self.site.site_dir))
+        for file in files.documentation_pages():
+            if file.page and is_notebook(file.page):
+                from llm_residue_mkdocs.notebooks import scrub_download
+
+                scrub_download(file.page)
 
 
 class _AddNotes(Preprocessor):
@@ -72,35 +73,68 @@ class _AddNotes(Preprocessor):
         text = "\n".join(lines)
         if page:
             return _disclosed(text, page, self.disclosure.site).split("\n")
-        return disclose(text, "markdown").split("\n")
+        # A docstring, or a post's excerpt in the blog's index.
+        return disclose(text, "markdown", included=True).split("\n")
 
 
 def _disclosed(body: str, page: Page, config: MkDocsConfig) -> str:
     saved = page.file.content_string
     # A page's label may stand in its front matter, which MkDocs has taken off.
     head = saved[: len(saved) - len(get_data(saved)[0])]
-    if not has_label_cue(head + body):
+    if body == saved[len(head) :] and not has_label_cue(saved):
         return body
-    parts: list[str] = []
-
-    def set_aside(included: Passage, copy: re.Match[str]) -> str:
-        """An included file's tag speaks for that file, and not for the page."""
-        if Passage(copy.string, "markdown").document.zone_at(copy.end(1)) == "code":
-            return copy[0]
-        parts.append(indent(disclose(included.text.strip(), "markdown", included=True), copy[1]))
-        return f"llmresiduepart{len(parts) - 1}x"
-
-    for origin in included_files(saved, Path(page.file.abs_src_path or ""), config):
-        if origin.file.format == "markdown" and has_label_cue(origin.file.text):
-            included = origin.file.passages[0]
-            lines = (re.escape(line.strip()) for line in included.text.strip().split("\n"))
-            whole = re.compile(r"^([ \t]*)" + r"[ \t]*\n[ \t]*".join(lines), re.MULTILINE)
-            body = whole.sub(partial(set_aside, included), body)
-        elif origin.file.format.startswith("code:"):
-            body = scrub_excerpts(body, origin.file)
+    origins = included_files(saved, Path(page.file.abs_src_path or ""), config)
+    labelled = [origin.file for origin in origins if has_label_cue(origin.file.text)]
+    pages = [file.passages[0] for file in labelled if file.format == "markdown"]
+    body, parts = _set_aside(body, saved, pages)
+    for file in labelled:
+        body = scrub_excerpts(body, file)
     published = disclose(head + body, "markdown")
     body = get_data(published)[0] if head else published
     return _PART.sub(lambda part: parts[int(part[1])], body)
+
+
+def _set_aside(body: str, saved: str, files: list[Passage]) -> tuple[str, list[str]]:
+    """An included file's tag speaks for the lines taken from that file, and not for the page."""
+    if not files:
+        return body, []
+    lines = body.split("\n")
+    keys = _keys(body)
+    marks = [(_keys(file.text), mark.line - 1) for file in files for mark in find_marks(file)]
+    parts: list[str] = []
+    pieces: list[str] = []
+    position = 0
+    for mark in find_marks(Passage(body, "markdown")):
+        line = mark.line - 1
+        runs = (_shared_run(keys, line, *theirs) for theirs in marks if line >= position)
+        run = max(runs, key=len, default=range(0))
+        start = max(run.start, position)
+        text = "\n".join(lines[start : run.stop])
+        if run and text.strip() not in saved:
+            margin = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
+            parts.append(indent(disclose(dedent(text), "markdown", included=True), margin))
+            pieces += [*lines[position:start], f"llmresiduepart{len(parts) - 1}x"]
+            position = run.stop
+    return "\n".join([*pieces, *lines[position:]]), parts
+
+
+def _keys(text: str) -> list[str]:
+    return [_REWRITTEN.sub("", line) for line in text.split("\n")]
+
+
+def _shared_run(ours: list[str], line: int, theirs: list[str], their_line: int) -> range:
+    """The lines round one of ours that match those round one of theirs."""
+
+    def same(step: int) -> bool:
+        mine, other = line + step, their_line + step
+        return 0 <= mine < len(ours) and 0 <= other < len(theirs) and ours[mine] == theirs[other]
+
+    back = ahead = 0
+    while same(ahead):
+        ahead += 1
+    while ahead and same(-back - 1):
+        back += 1
+    return range(line - back, line + ahead)
 
 
 def scrub_source_listings(html: str) -> str:
@@ -110,14 +144,3 @@ def scrub_source_listings(html: str) -> str:
         return listing[1] + _CODE.sub(lambda code: scrub_listing(code[0]), listing[2])
 
     return _LISTING.sub(scrubbed, html)
-
-
-def _stand_in(original: Path, text: str, folder: Path) -> Path:
-    """A notebook that is executed must still find the files beside it."""
-    copy = folder / original.name
-    copy.write_bytes(encode(text))
-    for neighbour in original.parent.iterdir():
-        if neighbour != original:
-            with suppress(OSError):  # Windows may not allow links
-                (folder / neighbour.name).symlink_to(neighbour)
-    return copy

@@ -11,12 +11,14 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from llm_residue.build.docstrings import docstring_origins
 from llm_residue.build.origin import Origin, file_origins
+from llm_residue_mkdocs.pages import config_file
 
 _SNIPPET_BLOCK = re.compile(r"^[ \t]*-+8<-+[ \t]*\n(.*?)^[ \t]*-+8<-+[ \t]*$", re.M | re.S)
 _DIRECTIVE = re.compile(r"-8<-+[ \t]+[\"'].*|\{[%{!](?:[^{}]|\{[^{}]*\})*[%}!]\}")
 _QUOTED = re.compile(r"\"([^\"\n]+)\"|'([^'\n]+)'|(?<=\{!)([^!\n]+)")
 _SELECTION = re.compile(r"(?::[\w,-]*)+\Z")  # a snippet's lines or section
 _AUTODOC = re.compile(r"^[ \t>]*(?:#+ *)?::: ?([\w.]+) *$", re.M)
+_INHERIT = re.compile(r"""^INHERIT: *["']?([^\s"']+)""", re.M)
 _ID = re.compile(r' id="([\w.]+)"')
 
 
@@ -24,13 +26,31 @@ def included_files(text: str, page: Path, config: MkDocsConfig) -> list[Origin]:
     """What snippets, include-markdown and Jinja name in the text, and what those files name."""
     found: dict[Path, Origin] = {}
     folders = _folders(config)
-    waiting = [(text, page)]
+    appended = config.mdx_configs.get("pymdownx.snippets", {}).get("auto_append", ())
+    waiting = [(text, page), *((f'--8<-- "{name}"', page) for name in appended)]
     for text, path in waiting:
         paths = _named_files(text, [path.parent, *folders])
         for origin in file_origins((path for path in paths if path not in found), "markdown"):
             found[origin.file.path] = origin
             waiting.append((origin.file.text, origin.file.path))
     return list(found.values())
+
+
+def config_files(config: MkDocsConfig) -> list[Origin]:
+    """`mkdocs.yml` and the files that it inherits from."""
+    found = file_origins([config_file(config)], "code:yaml")
+    for origin in found:
+        if parent := _INHERIT.search(origin.file.text):
+            path = Path(os.path.normpath(origin.file.path.parent / parent[1]))
+            found += file_origins([path], "code:yaml")
+    return found
+
+
+def nav_files(config: MkDocsConfig) -> list[Origin]:
+    """Where awesome-pages, awesome-nav and literate-nav take titles and links from."""
+    names = (".pages", ".nav.yml", "SUMMARY.md")
+    paths = (path for name in names for path in sorted(Path(config.docs_dir).rglob(name)))
+    return file_origins(paths, "code:yaml")
 
 
 def docstrings(markdown: str, html: str, config: MkDocsConfig) -> list[Origin]:
@@ -67,7 +87,7 @@ def _python_files(handler: Any, names: list[str]) -> Iterator[Path]:
 
 
 def _folders(config: MkDocsConfig) -> list[Path]:
-    root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
+    root = config_file(config).parent
     bases = config.mdx_configs.get("pymdownx.snippets", {}).get("base_path", ".")
     folders = [Path(base).absolute() for base in (bases if isinstance(bases, list) else [bases])]
     if macros := config.plugins.get("macros"):

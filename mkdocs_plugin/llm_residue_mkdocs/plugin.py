@@ -18,7 +18,7 @@ from mkdocs.structure.pages import Page
 from llm_residue.build.outcome import conclude
 from llm_residue.build.site import site_settings
 from llm_residue.errors import ResidueError
-from llm_residue_mkdocs.pages import SiteCheck
+from llm_residue_mkdocs.pages import SiteCheck, config_file
 from llm_residue_mkdocs.rendering import Recorder
 
 log = get_plugin_logger("llm-residue")
@@ -51,7 +51,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
-        self.config_file = Path(config.config_file_path or "mkdocs.yml").absolute()
+        self.config_file = config_file(config)
         with _as_plugin_error():
             settings = site_settings(self.config_file, self.options, "site_url", config.site_url)
         # The preview's address is not the one that pages link to.
@@ -70,13 +70,12 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.site = SiteCheck(config, self.settings)
         self._rendering = None
         self._while_rendering = ExitStack()
-        with _as_plugin_error():
-            self.site.check_config(self.config_file)
 
     @event_priority(LAST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         self.files = files
         with _as_plugin_error():
+            self.site.check_config(nav.items)
             self.site.check_static_pages(files)
         if self.settings.strip_tracking:
             from llm_residue_mkdocs.strip import strip_nav
@@ -124,10 +123,8 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @event_priority(LAST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self.disclosure:
-            from llm_residue.build.prompts import scrub_copies
-
             with _as_plugin_error():
-                scrub_copies(Path(config.site_dir))
+                self.disclosure.scrub_output(self.files)
         if self.settings.check_own_links:
             self._conclude_with_links(config)
 

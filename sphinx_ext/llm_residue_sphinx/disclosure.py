@@ -6,9 +6,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from llm_residue.build.prompts import scrub_copies
+from llm_residue.build.origin import file_origins
+from llm_residue.build.prompts import scrub_copies, scrub_excerpts
 from llm_residue.labels.disclose import disclose, without_prompts
-from llm_residue.read.formats import format_of
 from llm_residue_sphinx.pages import page_format
 
 
@@ -23,6 +23,7 @@ def scrub_output(app: Sphinx) -> None:
     """Only folders of copies: the output folder itself may hold the sources too."""
     scrub_copies(Path(app.outdir, "_sources"), "rst")
     scrub_copies(Path(app.outdir, "_downloads"))
+    scrub_copies(Path(app.outdir, "_static"))
 
 
 def _disclose_page(app: Sphinx, docname: str, text: list[str]) -> None:
@@ -41,12 +42,12 @@ def _published(text: str, format: str | None, included: bool = False) -> str:
 
 
 def _scrub_listings(app: Sphinx, doctree: nodes.document) -> None:
-    """`literalinclude` shows a source file, comments included."""
+    """`literalinclude` can show part of a label, so only the whole file tells what is a prompt."""
     for block in doctree.findall(nodes.literal_block):
-        format = format_of(Path(block.get("source", "")).name)
-        if format and format.startswith("code:"):
+        paths = [Path(block["source"])] if "source" in block else []
+        for origin in file_origins(paths, "rst"):
             code = block.astext()
-            if (scrubbed := without_prompts(code, format)) != code:
+            if (scrubbed := scrub_excerpts(code, origin.file)) != code:
                 block.rawsource = scrubbed
                 block[:] = [nodes.Text(scrubbed)]
 

@@ -35,6 +35,14 @@ def _exit_on_error() -> Iterator[None]:
         raise SystemExit(2) from error
 
 
+def _options(app: Sphinx) -> object:
+    """`-D llm_residue.disclose=1` gives a string."""
+    options = app.config.llm_residue
+    if not isinstance(options, dict):
+        return options
+    return {key: value == "1" if value in ("0", "1") else value for key, value in options.items()}
+
+
 class Extension:
     reading: Reading | None = None
 
@@ -50,7 +58,7 @@ class Extension:
 
     def start(self, app: Sphinx) -> None:
         self.started = time.time()
-        options, url = app.config.llm_residue, app.config.html_baseurl
+        options, url = _options(app), app.config.html_baseurl
         with _exit_on_error():
             self.settings = site_settings(conf_file(app), options, "html_baseurl", url)
         if "autodoc-process-docstring" in app.events.events:
@@ -85,7 +93,7 @@ class Extension:
 
     def include_read(self, app: Sphinx, path: Path, docname: str, text: list[str]) -> None:
         if self.reading:
-            self.reading.includes.append((app.srcdir / path).resolve())
+            self.reading.includes.setdefault((app.srcdir / path).resolve(), []).append(text[0])
 
     def docstring_read(
         self, app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]

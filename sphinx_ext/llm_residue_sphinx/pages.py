@@ -20,7 +20,15 @@ from llm_residue.settings.schema import Settings
 from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html, split_at_colon
 
 _FORMATS = {"restructuredtext": "rst", "markdown": "markdown", "myst-nb": "markdown"}
-_PUBLISHED_CONFIG = ("project", "author", "copyright", "html_title", "html_theme_options")
+_PUBLISHED_CONFIG = (
+    "project",
+    "author",
+    "copyright",
+    "html_title",
+    "html_short_title",
+    "html_theme_options",
+)
+_DOCSTRING_STYLES = ("sphinx.ext.napoleon", "numpydoc")
 
 
 class Reading:
@@ -31,7 +39,7 @@ class Reading:
         self.path = Path(app.env.doc2path(docname))
         self.docname = docname
         self.text = text
-        self.includes: list[Path] = []
+        self.includes: dict[Path, list[str]] = {}  # the parts that were taken from each
         self.documented: list[tuple[str, object]] = []
         self.docstrings: list[str] = []
         self.format = page_format(app, self.path)
@@ -47,12 +55,12 @@ class Reading:
             source = Source(self.text, self.path, self.format)
             check.check_file(source, FileInTree(doctree, self.path).verdict)
         for included in file_origins(self.includes, self.format or "rst"):
-            in_tree = FileInTree(doctree, included.file.path)
+            in_tree = FileInTree(doctree, included.file.path, self.includes[included.file.path])
             check.check_part(included.file, in_tree.verdict, in_tree.holds)
         html = as_html(doctree)
         origins = cache(lambda: self._origins(check, doctree))
         check.check_published(Source(html, self.path, "html"), origins, repeats=True)
-        if self.docstrings:
+        if self.docstrings and any(name in self.app.extensions for name in _DOCSTRING_STYLES):
             written = Source(
                 "\n\n..\n\n".join(self.docstrings).replace("\0", " "), self.path, "rst"
             )

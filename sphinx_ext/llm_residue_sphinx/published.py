@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
@@ -25,6 +26,7 @@ _UNPUBLISHED = (
     addnodes.desc_signature,
 )
 _TAGS: tuple[tuple[type | tuple[type, ...], str], ...] = (
+    (nodes.Text, "text"),
     (_UNPUBLISHED, ""),
     (_CODE_BLOCKS, "pre"),
     ((nodes.literal, nodes.math), "code"),
@@ -65,13 +67,12 @@ def as_html(element: nodes.Element) -> str:
 
 def _write(parent: nodes.Element, pieces: list[str]) -> None:
     """This visits every node of every page, so it avoids docutils' slower visitors."""
-    for node in parent.children:
-        if isinstance(node, str):
-            pieces.append(node.replace("<", "&lt;"))
-            continue
-        assert isinstance(node, nodes.Element)
+    children: list[Any] = parent.children
+    for node in children:
         tag = _TAG_OF[type(node)]
-        if tag == "span":
+        if tag == "text":
+            pieces.append(node.replace("<", "&lt;") if "<" in node else node)
+        elif tag == "span":
             if node.attributes.get("nb_element") != "cell_code_output":
                 _write(node, pieces)
         elif tag == "a":
@@ -128,9 +129,11 @@ def split_at_colon(html: str) -> Callable[[Problem], bool]:
 class FileInTree:
     """What Sphinx made of one file. Lines are only hints in a doctree, so this goes by text."""
 
-    def __init__(self, doctree: nodes.document, path: Path) -> None:
+    def __init__(self, doctree: nodes.document, path: Path, parts: Sequence[str] = ()) -> None:
         self.doctree = doctree
         self.path = path
+        self.parts = [part.strip() for part in parts]  # reST names them; MyST gives the whole file
+        self._spans = cache(lambda text: [(text.find(part), len(part)) for part in self.parts])
 
     def verdict(self, passage: Passage, candidates: Sequence[Candidate]) -> dict[int, bool]:
         """Our own reader decides for text that the doctree has both as prose and as code."""
@@ -150,6 +153,9 @@ class FileInTree:
     def holds(self, problem: Problem) -> bool:
         """Whether an include took this part of the file."""
         passage, start, end = problem[:3]
+        spans = self._spans(passage.text)
+        if not any(first < 0 or first <= start < first + length for first, length in spans):
+            return False
         line_start, line_end = passage.line_span(start)
         before = passage.text[max(0, start - _REACH) : line_start]
         after = passage.text[line_end : end + _REACH]

@@ -17,11 +17,14 @@ def strip_links(doctree: nodes.document, settings: Settings) -> None:
             if (url := attributes.get(name)) and (clean := strip_url(url, settings)) != url:
                 attributes[name] = clean
                 _replace_text(node, url, clean)
+        for name in ("alt", "content", "caption", "reftitle", "explanation"):
+            if isinstance(text := attributes.get(name), str) and "=" in text:
+                attributes[name] = strip_tracking(text, "html", settings)
         if node.tagname == "toctree":
             node["entries"] = [(title, strip_url(url, settings)) for title, url in node["entries"]]
-        elif isinstance(node, nodes.raw) and "html" in node.get("format", ""):
-            html = node.astext()
-            _replace_text(node, html, strip_tracking(html, "html", settings))
+        elif isinstance(node, nodes.raw):
+            raw = node.astext()
+            _replace_text(node, raw, strip_tracking(raw, "html", settings))
         elif isinstance(node, nodes.TextElement) and not _is_code(node):
             _strip_bare_addresses(node, settings)
 

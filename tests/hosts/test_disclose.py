@@ -83,6 +83,41 @@ plugins:
     assert all(Path(name).read_text() == text for name, text in files.items())
 
 
+def test_mkdocs_with_parts_of_files_and_text_notebooks(project):
+    tag = '<!-- @ai-generated model="phi" prompt="secretword" -->'
+    project(
+        {
+            "mkdocs.yml": """\
+site_name: Demo
+markdown_extensions: [pymdownx.snippets]
+plugins:
+  - include-markdown
+  - mkdocs-jupyter: {include_source: true}
+  - llm-residue: {disclose: true}
+""",
+            "part.md": f"{tag}\n\n# Part\n\nOne.\n\nTwo.\n",
+            "docs/lines.md": '# Lines\n\n--8<-- "part.md:1:5"\n',
+            "docs/offset.md": '# Offset\n\n{% include-markdown "../part.md" heading-offset=1 %}\n',
+            "docs/listing.md": '# Listing\n\n```\n--8<-- "part.md"\n```\n',
+            "docs/script.py": f"# %% [markdown]\n# {tag}\n# Kept [cite: 1].\n\n# %%\nx = 1\n",
+            "docs/text.md": "---\njupyter:\n  kernelspec: {name: python3, language: python, "
+            f"display_name: Python}}\n---\n\n# Text\n\n```python\n# @partially-generated\n"
+            f"{CODE_CELL}\n```\n",
+        }
+    )
+    assert mkdocs().places == [place("docs/script.py", "[cite")]
+    assert files_holding("site", "secretword") == []
+    assert {"script/index.html", "script/script.py"} <= set(files_holding("site", "Kept"))
+    for page, note in {
+        "lines": "This section was",
+        "offset": "This section was",
+        "script": "This page was",
+        "text": "Parts of this page were",
+    }.items():
+        shown = shown_text(f"site/{page}/index.html")
+        assert re.findall(r"(?:This|Parts) [a-z ]*(?= written by AI)", shown) == [note]
+
+
 @pytest.mark.parametrize("extensions", [["myst_nb"], ["nbsphinx", "myst_parser"]])
 def test_sphinx(project, extensions):
     files = {
@@ -111,10 +146,18 @@ Text [cite: 2], and :download:`the code <../adder.py>`.
 
 .. literalinclude:: ../adder.py
 
+.. literalinclude:: ../adder.py
+   :lines: 7-8
+
+.. literalinclude:: ../part.rst
+
 .. include:: ../part.rst
 """,
         "part.rst": '.. @ai-generated model="phi" prompt="secretword"\n\nAll of it.\n',
         "docs/guide.md": PAGE,
+        "docs/alone.rst": ".. @ai-generated\n\n:orphan:\n\nNo title.\n",
+        "docs/begun.rst": ".. @partially-generated\n.. BEGIN AI SECTION\n\n:orphan:\n\n"
+        "Title\n=====\n\n.. END AI SECTION\n",
         "adder.py": PYTHON,
         "docs/book.ipynb": BOOK,
     }
@@ -125,5 +168,7 @@ Text [cite: 2], and :download:`the code <../adder.py>`.
     assert all(re.search(NOTE, shown_text(f"out/{name}.html")) for name in ("guide", "index"))
     assert "This section was written by AI (phi)" in shown_text("out/index.html")
     assert "book.html" in files_holding("out", "ai-note")
+    assert "toctree" not in build.log
+    assert {"alone.html", "begun.html"} <= set(files_holding("out", "written by AI"))
     assert "_modules/adder.html" in files_holding("out", "BEGIN AI SECTION")
     assert all(Path(name).read_text() == text for name, text in files.items())

@@ -6,7 +6,9 @@ import pytest
 from builds import mkdocs, notebook, output_files, place, planted, run
 
 CONFIG = """\
+INHERIT: parts/base.yml
 site_name: Demo
+extra: {slogan: "Fast [cite: 23]"}
 site_description: "Tools [cite: 1]"
 theme: {name: material, font: false}
 nav:
@@ -15,6 +17,7 @@ nav:
   - api.md
   - macros.md
   - book.ipynb
+  - script.py
   - made.md
   - blog/index.md
   - Forum: https://example.org/forum?utm_source=chatgpt.com
@@ -25,7 +28,8 @@ markdown_extensions:
   - md_in_html
   - smarty
   - toc: {permalink: true}
-  - pymdownx.snippets
+  - abbr
+  - pymdownx.snippets: {auto_append: [parts/terms.md]}
   - pymdownx.superfences
   - pymdownx.tabbed: {alternate_style: true}
 plugins:
@@ -36,7 +40,7 @@ plugins:
   - macros
   - gen-files: {scripts: [generate.py]}
   - mkdocstrings: {handlers: {python: {paths: [src]}}}
-  - mkdocs-jupyter: {include: ["*.ipynb"]}
+  - mkdocs-jupyter: {include: ["*.ipynb", "*.py"]}
 """
 SITE = {
     "mkdocs.yml": CONFIG,
@@ -46,6 +50,7 @@ title: "Home [cite: 3]"
 description: >
   All about it [cite: 4]
 reviewer: "[cite: 100]"
+tags: ["Tag [cite: 24]"]
 ---
 
 # Home `[cite: 101]`
@@ -95,6 +100,21 @@ Taken [cite: 14].
 Accepted [cite: 106].
 <!-- --8<-- [end:wanted] -->
 """,
+    "parts/base.yml": 'copyright: "Ours [cite: 25]"\n',
+    "parts/terms.md": "*[API]: On every page [cite: 26]\n",
+    "docs/script.py": """\
+# %% [markdown]
+'''
+In a string [cite: 27], beside `[cite: 114]`.
+'''
+
+# %% [markdown]
+# <!-- llm-residue: ignore[citation-token] -->
+# Accepted [cite: 115].
+
+# %%
+x = "[cite: 116]"  # [cite: 28]
+""",
     "parts/sample.txt": "Only shown as code [cite: 107]\n",
     "parts/shared.md": "Intro.\n\nShared [cite: 15].\n",
     "docs/guide.md": """\
@@ -116,7 +136,7 @@ def define_env(env):
     "docs/macros.md": """\
 # Macros
 
-Hello {{ name }} [cite: 16].
+Hello {{ name }} [cite: 16]. {{ slogan }}
 
 Computed {{ token }}.
 
@@ -197,6 +217,7 @@ def test_a_clean_site_is_byte_identical(project):
     clean = {name: residue.sub("fine", text) for name, text in SITE.items()}
     clean = {name: re.sub("<!-- llm-residue.*", "", text) for name, text in clean.items()}
     clean["main.py"] = re.sub(r" % \d+", "", clean["main.py"])
+    clean["docs/script.py"] = ""  # jupytext gives its cells random ids
     config = clean["mkdocs.yml"]
     project(clean | {"mkdocs.yml": config.replace("  - llm-residue\n", "")})
     assert mkdocs("-d", "without").code == 0
@@ -205,6 +226,31 @@ def test_a_clean_site_is_byte_identical(project):
     build = mkdocs("-d", "with")
     assert (build.code, build.findings) == (0, [])
     assert output_files("with") == output_files("without")
+
+
+def test_copies_of_one_token_keep_their_own_places(project):
+    project(
+        {
+            "mkdocs.yml": "site_name: Demo\nplugins: [llm-residue]\n"
+            "markdown_extensions: [pymdownx.snippets]\n",
+            "docs/index.md": '--8<-- "twice.md"\n\n--8<-- "twice.md"\n\n--8<-- "part.md:3:5"\n',
+            "twice.md": "Prose [cite: 1] and `[cite: 1]`.\n",
+            "part.md": "Same [cite: 2].\n\nFrom here on\n\nSame [cite: 2].\n",
+        }
+    )
+    assert mkdocs().places == ["part.md:5:6", "twice.md:1:7"]
+
+
+def test_a_nav_that_a_plugin_makes_is_checked(project):
+    files = {
+        "mkdocs.yml": "site_name: Demo\nplugins: [llm-residue]\nhooks: [hook.py]\n",
+        "hook.py": "from mkdocs.structure.nav import Link\n\ndef on_nav(nav, **_):\n"
+        '    nav.items.append(Link(open("docs/.pages").read()[7:].strip(), "https://a.org"))\n',
+        "docs/.pages": "title: Forum [cite: 1]\n",
+        "docs/index.md": "# Home\n",
+    }
+    project(files)
+    assert mkdocs().places == planted(files)
 
 
 def test_without_the_extension_an_admonition_body_is_code(project):

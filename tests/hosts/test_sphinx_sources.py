@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from builds import notebook, output_files, place, planted, sphinx
+from builds import files_holding, notebook, output_files, place, planted, sphinx
 
 SITE = {
     "docs/conf.py": '''\
@@ -235,6 +235,32 @@ def test_each_source_is_reported_at_its_own_line_however_the_build_runs(project)
     core = Path("src/demo/_core.py")
     core.write_text(core.read_text().replace(" [cite: 22]", ""))
     assert sphinx("-W").places == sorted(expected)
+
+
+def test_copies_of_one_token_keep_their_own_places(project):
+    project(
+        {
+            "docs/conf.py": 'extensions = ["llm_residue_sphinx"]\n',
+            "docs/index.rst": ".. include:: ../twice.rst\n\n" * 2
+            + ".. include:: ../part.rst\n   :start-line: 2\n",
+            "twice.rst": "Prose [cite: 1] and ``[cite: 1]``.\n",
+            "part.rst": "Same [cite: 2].\n\nFrom here on\n\nSame [cite: 2].\n",
+        }
+    )
+    assert sphinx().places == ["part.rst:5:6", "twice.rst:1:7"]
+
+
+def test_stripping_reaches_alt_texts_and_descriptions(project):
+    link = "https://example.org/?utm_source=chatgpt.com"
+    project(
+        {
+            "docs/conf.py": 'extensions = ["llm_residue_sphinx"]\nhtml_copy_source = False\n',
+            "docs/index.rst": f".. meta::\n   :description: See {link}\n\n"
+            f".. image:: https://example.org/a.png\n   :alt: From {link}\n",
+        }
+    )
+    assert sphinx("-W", "-D", "llm_residue.strip_tracking=1").code == 0
+    assert files_holding("out", "utm_source") == []
 
 
 def test_a_clean_site_is_byte_identical(project):
