@@ -8,8 +8,9 @@ from llm_residue.errors import FileError
 from llm_residue.finding import Finding, Problem, Severity
 from llm_residue.labels.read import has_label_cue
 from llm_residue.match.fold import Folded
+from llm_residue.match.forms import Form
 from llm_residue.match.screen import matches, screen_for
-from llm_residue.read.source import Source, legible
+from llm_residue.read.source import Passage, Source, legible
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
 
@@ -67,7 +68,7 @@ def form_problems(
         candidates = [
             candidate
             for form in screen.cued_forms(folded)
-            if form.rule in rules and not (form.campaign and settings.tracking == "assistants")
+            if form.rule in rules and _can_count(form, passage, settings)
             for candidate in matches(form, folded)
         ]
         if candidates:
@@ -75,6 +76,12 @@ def form_problems(
 
             problems += find_problems(passage, candidates, settings, verdict)
     return not_allowed(problems, settings)
+
+
+def _can_count(form: Form, passage: Passage, settings: Settings) -> bool:
+    if form.within == ("comment",) and not settings.code_blocks:
+        return passage.format.startswith("code:")
+    return not (form.campaign and settings.tracking == "assistants")
 
 
 def locate(

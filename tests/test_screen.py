@@ -10,7 +10,7 @@ from wordings import GAPS, disguised, parsed, wording
 
 from llm_residue import check_text
 from llm_residue.match.fold import Folded
-from llm_residue.match.forms import catalog
+from llm_residue.match.forms import Form, catalog
 from llm_residue.match.screen import Screen, matches, screen_for
 from llm_residue.read import markdown, rst
 
@@ -52,3 +52,17 @@ def test_findings_equal_those_of_a_full_parse_with_no_screen(name, data):
         patch.setattr(markdown, "markdown_restarts", lambda text, body: [0])
         patch.setattr(rst, "rst_restarts", lambda text: [0])
         assert check_text(page, name) == quick
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("_Ask me_ tomorrow", ["Ask me"]),
+        ("ask me tomorrow", ["ask me"]),
+        ("ask me to go", ["ask me to"]),
+        ("task me, ask men, éask me", []),
+    ],
+)
+def test_a_phrase_matches_whole_words(text, found):
+    form = Form("ask", "chat-phrase", phrase="ask me(?: to)?")
+    assert [match.text for match in matches(form, Folded(text))] == found

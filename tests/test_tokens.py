@@ -106,3 +106,8 @@ def test_token_with_its_own_backticks_is_exempt_in_a_string():
 def test_slice_that_the_code_repeats_is_no_token():
     assert found("citation-token", "# keep rows[file:10]\nhead = rows[file:10]\n", "a.py") == []
     assert found("citation-token", "# keep rows[file:10]\nhead = rows\n", "a.py") == ["[file:10]"]
+
+
+def test_entity_markup_is_found_in_a_quoted_title():
+    page = 'Read "\ue200entity\ue202["book","Tides","a novel"]\ue201" first.'
+    assert fix_text(page) == 'Read "Tides" first.'

@@ -10,6 +10,8 @@ from llm_residue.match.fold import Folded
 from llm_residue.match.forms import Form, catalog
 from llm_residue.match.notation import compile_form, group_numbers, options, translate
 
+_SHORTER_TRIES = 8
+
 
 class Candidate(NamedTuple):
     """A form's pattern matched here. Offsets are the passage's own."""
@@ -61,10 +63,9 @@ def screen_for(user_forms: tuple[Form, ...]) -> Screen:
 
 def matches(form: Form, folded: Folded, offset: int = 0) -> Iterator[Candidate]:
     """A group named `hit` narrows the match to what is reported; the rest only has to be there."""
-    regex = compile_form(form)
     data = folded.phrase_data if form.phrase else folded.data
     byte = char = 0
-    for match in regex.finditer(data):
+    for match in _whole_words(form, data) if form.phrase else compile_form(form).finditer(data):
         # RE2 counts bytes. Convert from one match to the next, so that the text is decoded once.
         char += len(data[byte : match.start()].decode())
         byte = match.start()
@@ -74,7 +75,7 @@ def matches(form: Form, folded: Folded, offset: int = 0) -> Iterator[Candidate]:
             if (span := match.span(index))[0] >= 0
         }
         start, end = spans.get("hit", spans[""])
-        if start == end or (form.phrase and _splits_word(folded.text, start, end)):
+        if start == end:
             continue
         source = {
             name: (offset + folded.source_offset(first), offset + folded.source_offset(last))
@@ -84,12 +85,27 @@ def matches(form: Form, folded: Folded, offset: int = 0) -> Iterator[Candidate]:
         yield Candidate(form, *source.pop("hit", whole), folded.text[start:end], source)
 
 
-def _splits_word(text: str, start: int, end: int) -> bool:
+def _whole_words(form: Form, data: bytes) -> Iterator[Any]:
     """RE2's own word boundary knows only ASCII, and takes `_emphasis_` for part of the word."""
-    return any(
-        0 < edge < len(text) and _is_word_letter(text[edge - 1]) and _is_word_letter(text[edge])
-        for edge in (start, end)
-    )
+    regex = compile_form(form)
+    reported = group_numbers(form).get("hit", 0)
+    for match in regex.finditer(data):
+        for _ in range(_SHORTER_TRIES):
+            start, end = match.span(reported)
+            if _splits_word(data, start):
+                break
+            if not _splits_word(data, end):
+                yield match
+                break
+            # The longest match ran into the next word, and a shorter one may not.
+            if not (match := regex.match(data, match.start(), end - 1)):
+                break
+
+
+def _splits_word(data: bytes, edge: int) -> bool:
+    before = data[max(edge - 4, 0) : max(edge, 0)].decode(errors="ignore")[-1:]
+    after = data[edge : edge + 4].decode(errors="ignore")[:1]
+    return _is_word_letter(before) and _is_word_letter(after)
 
 
 def _is_word_letter(char: str) -> bool:

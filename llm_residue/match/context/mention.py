@@ -53,6 +53,8 @@ def quoted(hit: Hit) -> bool:
 
 def fills_quotes(hit: Hit) -> bool:
     """Quotation marks hold nothing but the token, and are no attribute's or link title's."""
+    if re.search("[\ue200-\ue3ff]", hit.text):  # nobody quotes invisible markers on purpose
+        return False
     before = Folded(hit.passage.text[max(0, hit.start - REACH) : hit.start]).text
     opening = _OPENING_MARK.search(before[-64:])
     closing = opening and _CLOSING_MARK.match(Folded(hit.line_after[:100]).text)
