@@ -285,6 +285,9 @@ Just say the word if you want any of these.
 
 # People's own words, wherever they stand.
 HUMAN = """
+If you want, I can send my patched driver.
+Just tell me and I'll do my best to resend it.
+Let me know if you want moderator rights.
 Make sure, here and in the tests, that the port is free.
 Sure, it is slower, but it never loses a job.
 Sure, I could poll the printer, but that wastes power.
@@ -443,6 +446,10 @@ PAGES = {
 }
 
 CLEAN_PAGES = {
+    "answer to an objection": (
+        "a.md",
+        '**"But that is slow."**\n\nYou\'re right, it is. Cache it.\n',
+    ),
     "aside in a comment": (
         "a.h",
         "/* It has macros (a few only, let me know if you need more). */",

@@ -22,6 +22,7 @@ _JOINING_IN = (
     r"|your patch"
     r"|bug reports?|(?:next|future|another) (?:post|article|release|video)"
     r"|when i (?:have|get) time|your \w+ (?:listed|removed|added)|a (?:new )?feature|need access"
+    r"|\w+ rights"
     r"|commercial|consulting)\b|参与|贡献"
 )
 _CONTACT = (

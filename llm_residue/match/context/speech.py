@@ -70,7 +70,7 @@ def transcript(hit: Hit) -> bool:
 
 
 def faq_answer(hit: Hit) -> bool:
-    """A question comes straight before the match."""
+    """A question or a quoted objection comes straight before the match."""
     if re.search(_ANSWER_LABEL, hit.before.rpartition("\n")[2]):
         return True
     text = hit.before
@@ -78,6 +78,8 @@ def faq_answer(hit: Hit) -> bool:
         text = next(filter(str.strip, map(hit.plain_text, _earlier(hit))), "")
     if re.search(r"(?i)(?:like|want) me to\b", text[-300:]):  # the offer that ended the last reply
         return False
+    if re.fullmatch(r'["“].+["”]', text, re.DOTALL):  # an objection, in the reader's voice
+        return True
     asked = re.match(_ASKS, text) and "\n" not in text.strip()
     return bool(asked or re.search(_QUESTION, re.sub(r"\n[-=~^\"'+]{3,}\s*\Z", "", text)[-200:]))
 
