@@ -24,8 +24,8 @@ from llm_residue_mkdocs.pages import is_notebook
 
 _LISTING = re.compile(r'(<details class="(?:mkdocstrings-source|quote)">)(.*?)(?=</details>)', re.S)
 _PART = re.compile(r"llmresiduepart(\d+)x")
-# What include-markdown changes in a line: its heading level, and where its links lead.
-_REWRITTEN = re.compile(r"^[\s#]+|(?<=\]\()[^)]*|(?<=\]: )\S+|(?<=src=)\S+|(?<=href=)\S+|\s+$")
+# What include-markdown changes in a line: its margin, heading level, and where its links lead.
+_REWRITTEN = re.compile(r"^[\s>#]+|(?<=\]\()[^)]*|(?<=\]: )\S+|(?<=src=)\S+|(?<=href=)\S+|\s+$")
 _CODE = re.compile(r"(?<=<code>).*?(?=</code>)", re.S)
 
 

@@ -9,7 +9,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Section
 from mkdocs.structure.pages import Page
 
-from llm_residue.build.origin import Origin, whole
+from llm_residue.build.origin import Origin, file_origins, whole
 from llm_residue.build.outcome import unreadable
 from llm_residue.build.page import PageCheck, without_position
 from llm_residue.build.site import values_as_page
@@ -88,7 +88,8 @@ class SiteCheck:
 
     def _check_page(self, page: Page, path: Path, rendered: list[str], html: str) -> PageCheck:
         check = self._new_check()
-        if self.settings.excludes(path):
+        # The blog makes a page of each category, which is checked in the posts that name it.
+        if self.settings.excludes(path) or type(page).__name__ == "Category":
             return check
         format = format_of(path.name) or "markdown"
         if page.file.generated_by or not page.file.abs_src_path:
@@ -106,7 +107,11 @@ class SiteCheck:
             check.check_file(source, self._verdict.of_file)
             self._check_additions(check, source, rendered or [page.markdown or ""], html)
         if meta := [page.meta[key] for key in PUBLISHED_META if key in page.meta]:
-            check.check_published(values_as_page(meta, path), lambda: [whole(source)])
+            inherited = (folder / ".meta.yml" for folder in path.parents)  # Material's meta plugin
+            check.check_published(
+                values_as_page(meta, path),
+                lambda: [whole(source), *file_origins(inherited, "code:yaml")],
+            )
         return check
 
     def _check_additions(

@@ -9,6 +9,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.util.i18n import docname_to_domain
 
 from llm_residue.build.origin import Origin, file_origins, whole
 from llm_residue.build.page import PageCheck
@@ -48,27 +49,37 @@ class Reading:
         check = PageCheck(settings, self.app.config.html_baseurl)
         if settings.excludes(self.path):
             return []
-        if self.format == "notebook":  # the doctree has the outputs too, and no true lines
-            check.check_file(Source(self.text, self.path))
-            return check.findings()
+        is_notebook = self.format == "notebook"
         if self.format:
-            source = Source(self.text, self.path, self.format)
-            check.check_file(source, FileInTree(doctree, self.path).verdict)
-        for included in file_origins(self.includes, self.format or "rst"):
+            verdict = None if is_notebook else FileInTree(doctree, self.path).verdict
+            check.check_file(Source(self.text, self.path, self.format), verdict)
+        for included in file_origins(
+            self.includes, "markdown" if is_notebook else self.format or "rst"
+        ):
             in_tree = FileInTree(doctree, included.file.path, self.includes[included.file.path])
             check.check_part(included.file, in_tree.verdict, in_tree.holds)
-        html = as_html(doctree)
         origins = cache(lambda: self._origins(check, doctree))
-        check.check_published(Source(html, self.path, "html"), origins, repeats=True)
-        if self.docstrings and any(name in self.app.extensions for name in _DOCSTRING_STYLES):
-            written = Source(
-                "\n\n..\n\n".join(self.docstrings).replace("\0", " "), self.path, "rst"
-            )
-            check.check_published(written, origins, repeats=True, only=split_at_colon(html))
+        if is_notebook:  # its doctree has the outputs too
+            check.check_published(self._docstrings_as_page(), origins, repeats=True)
+        else:
+            html = as_html(doctree)
+            check.check_published(Source(html, self.path, "html"), origins, repeats=True)
+            if any(name in self.app.extensions for name in _DOCSTRING_STYLES):
+                written = self._docstrings_as_page()
+                check.check_published(written, origins, repeats=True, only=split_at_colon(html))
         # A mended docstring or a new suppression must bring this document's turn round again.
         for path in check.files.keys() - {self.path}:
             self.app.env.note_dependency(str(path))
         return check.findings()
+
+    def _docstrings_as_page(self) -> Source:
+        return Source("\n\n..\n\n".join(self.docstrings).replace("\0", " "), self.path, "rst")
+
+    def _translations(self) -> Iterator[Path]:
+        config = self.app.config
+        name = f"{docname_to_domain(self.docname, config.gettext_compact)}.po"
+        for folder in config.locale_dirs:
+            yield Path(self.app.srcdir, folder, config.language, "LC_MESSAGES", name)
 
     def _origins(self, check: PageCheck, doctree: nodes.document) -> list[Origin]:
         from llm_residue.build.docstrings import docstring_origins
@@ -84,6 +95,7 @@ class Reading:
         paths = [
             *(Path(os.path.abspath(file)) for file in written),
             *sorted(self.app.srcdir / file for file in self.app.env.dependencies[self.docname]),
+            *self._translations(),
             conf_file(self.app),
         ]
         paths = [Path(os.path.normpath(path)) for path in paths]

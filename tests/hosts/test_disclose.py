@@ -97,7 +97,7 @@ plugins:
 """,
             "part.md": f"{tag}\n\n# Part\n\nOne.\n\nTwo.\n",
             "docs/lines.md": '# Lines\n\n--8<-- "part.md:1:5"\n',
-            "docs/offset.md": '# Offset\n\n{% include-markdown "../part.md" heading-offset=1 %}\n',
+            "docs/offset.md": '# Top\n\n> {% include-markdown "../part.md" heading-offset=1 %}\n',
             "docs/listing.md": '# Listing\n\n```\n--8<-- "part.md"\n```\n',
             "docs/script.py": f"# %% [markdown]\n# {tag}\n# Kept [cite: 1].\n\n# %%\nx = 1\n",
             "docs/text.md": "---\njupyter:\n  kernelspec: {name: python3, language: python, "

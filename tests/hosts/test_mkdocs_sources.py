@@ -35,6 +35,7 @@ markdown_extensions:
 plugins:
   - llm-residue
   - search
+  - meta
   - blog
   - include-markdown
   - macros
@@ -152,7 +153,9 @@ with mkdocs_gen_files.open("made.md", "w") as page:
     page.write("# Made\\n\\nGenerated [cite: 902].\\n")
 """,
     "docs/blog/index.md": "# Blog\n",
-    "docs/blog/posts/one.md": "---\ndate: 2024-01-01\n---\n\n# One\n\nIn a post [cite: 17].\n",
+    "docs/blog/posts/one.md": "---\ndate: 2024-01-01\ncategories: ['News [cite: 29]']\n---\n"
+    "\n# One\n\nIn a post [cite: 17].\n",
+    "docs/blog/posts/.meta.yml": 'description: "Inherited [cite: 30]"\n',
     "docs/api.md": "# API\n\n::: demo\n\n::: demo.shown\n",
     "src/demo/__init__.py": '''\
 """The package [cite: 18]."""

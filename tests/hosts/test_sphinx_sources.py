@@ -250,6 +250,16 @@ def test_copies_of_one_token_keep_their_own_places(project):
     assert sphinx().places == ["part.rst:5:6", "twice.rst:1:7"]
 
 
+def test_a_translation_is_reported_in_its_catalog(project):
+    files = {
+        "docs/conf.py": 'extensions = ["llm_residue_sphinx"]\nlanguage = "de"\n',
+        "docs/index.rst": "Hello.\n",
+        "docs/locales/de/LC_MESSAGES/index.po": 'msgid "Hello."\nmsgstr "Hallo [cite: 1]."\n',
+    }
+    project(files)
+    assert sphinx().places == planted(files)
+
+
 def test_stripping_reaches_alt_texts_and_descriptions(project):
     link = "https://example.org/?utm_source=chatgpt.com"
     project(
@@ -292,10 +302,15 @@ nbsphinx_execute = "never"
         "docs/book.ipynb": notebook(*cells),
     }
     if extension == "myst_nb":
+        files["part.md"] = "Included by a cell [cite: 3].\n"
+        files["docs/book.ipynb"] = notebook(*cells, "```{include} ../part.md\n```")
         files["docs/text.md"] = (
             "---\nfile_format: mystnb\nkernelspec: {name: python3}\n---\n# Text\n\n"
             "```{code-cell}\n'[cite: 102]'\n```\n\nAfter a cell [cite: 2].\n"
         )
     project(files)
     build = sphinx("-W")
-    assert (build.code, build.places) == (1, ["docs/book.ipynb:cell_3:3:11", *planted(files)])
+    assert (build.code, build.places) == (
+        1,
+        sorted(["docs/book.ipynb:cell_3:3:11", *planted(files)]),
+    )
