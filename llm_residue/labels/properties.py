@@ -28,10 +28,10 @@ _QUOTED = re.compile(
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|([\[{])|([\]}])""")
 _BARE = re.compile(
     r"(?!(?<=\s)\w+=)[^\s\"'].*?(?<![ \t,;*])"
-    rf"(?=[ \t,;*]*$|[ \t,;]+(?:[\w.-]+[ \t]*=|#|{_TAG}))",
+    rf"(?=[ \t,;*]*(?:-->[ \t]*)?$|[ \t,;]+(?:[\w.-]+[ \t]*=|#|{_TAG}))",
     re.MULTILINE,
 )
-_LINE_END = re.compile(rf"[ \t.*=-]*+(?:#.*)?(?:\n\s*|\Z|(?={_TAG}))")
+_LINE_END = re.compile(rf"[ \t.*=-]*+(?:(?<=--)>[ \t]*)?(?:#.*)?(?:\n\s*|\Z|(?={_TAG}))")
 _REST_OF_LINE = re.compile(rf"(?:(?!{_TAG}).)*")
 _MEANT_ON_MARKER_LINE = re.compile(r"\b(?:model|prompt|date)[ \t]*[=:\"]|\w=")
 _MEANT_ON_LATER_LINE = re.compile(r"(?:model|prompt|date)[ \t]*(?:=|:?[ \t]*[\"'])")

@@ -104,3 +104,9 @@ def test_any_text_is_read_without_a_crash(text):
         assert not labels or 0 <= labels.lines_by_model.total() <= labels.lines
         assert all(finding.text for finding in check_text(text, name))
         assert labels or "END" in text or disclose(text, format_of(name)) == text
+
+
+@pytest.mark.parametrize("properties", ['model="m" prompt="x"', 'prompt="x" model=m'])
+def test_a_page_comment_inside_a_script_comment(properties):
+    [finding] = check_text(f"# <!-- @ai-generated {properties} -->\n# Text [cite: 2]\n", "a.py")
+    assert finding.message.endswith('written by "m".')
