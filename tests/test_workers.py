@@ -95,6 +95,24 @@ def test_the_workers_end_with_the_command(many_files, name, code):
     assert (run.returncode, run.stderr) == (code, b"")
 
 
+@forks
+def test_a_second_ctrl_c_during_the_shutdown(many_files):
+    script = """if True:
+        import os, signal, sys, time
+        from llm_residue.commands import cli, workers
+        def slow(batch):
+            for _ in range(2 * (batch[0][0].name == "00.md")):
+                time.sleep(0.3)
+                os.kill(os.getppid(), signal.SIGINT)
+            time.sleep(1)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        workers.BATCH_BYTES, workers._outcomes, os.sched_getaffinity = 1, slow, lambda pid: (0, 1)
+        sys.exit(cli.main(["check"]))"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=20)
+    assert run.returncode in (130, -signal.SIGINT)
+    assert run.stderr == b""
+
+
 def test_a_worker_knows_a_package_again_in_the_next_batch(project):
     project({".llm-residue.toml": 'packages = ["jobs"]'})
     packages = load_settings().packages

@@ -20,6 +20,9 @@ class Pool:
         context = get_context("fork" if sys.platform == "linux" else "spawn")
         with suppress(OSError, NotImplementedError):  # no shared memory, as without /dev/shm
             self._executor = ProcessPoolExecutor(workers, context, _start_worker)
+        with suppress(ValueError):  # only the main thread hears Ctrl-C
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                signal.signal(signal.SIGINT, _interrupt_once)
 
     def submit(self, work: Callable[[], Value]) -> Callable[[], Value]:
         """Start the work, and give a function that waits for its value."""
@@ -44,6 +47,14 @@ class Pool:
     def close(self) -> None:
         if self._executor:
             self._executor.shutdown(cancel_futures=True)
+        if signal.getsignal(signal.SIGINT) is _interrupt_once:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _interrupt_once(*_: object) -> None:
+    """A second Ctrl-C ends the process. As an exception it would leave the shutdown hanging."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt
 
 
 def _start_worker() -> None:
