@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from llm_residue import SettingsError, check_paths, load_settings
@@ -130,3 +132,10 @@ def test_settings_saved_on_windows(project):
         {"pyproject.toml": b'\xef\xbb\xbf[tool.llm-residue]\r\n# caf\xe9\r\nmode = "report"\r\n'}
     )
     assert load_settings().mode == "report"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_walk_finds_names_that_are_not_utf8(project):
+    names = ["caf\udce9/a.md", "docs/caf\udce9.md"]
+    project(dict.fromkeys(names, TOKEN))
+    assert paths_found() == names

@@ -7,6 +7,7 @@ from pathlib import Path
 import rignore
 
 from llm_residue.read.formats import format_of
+from llm_residue.read.source import legible
 
 SKIPPED_FOLDERS = {".git", ".ipynb_checkpoints", "node_modules"}
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
@@ -17,7 +18,7 @@ def walk(folder: Path) -> Iterator[Path]:
 
     A folder that cannot be listed is returned too, so that it gets its error.
     """
-    found = []
+    found = list(_not_in_utf8(folder))
 
     def skip(path: Path) -> bool:
         # The walker passes over errors in silence, so look at every entry as it is met.
@@ -30,6 +31,7 @@ def walk(folder: Path) -> Iterator[Path]:
         if not os.access(path, os.R_OK | os.X_OK):
             found.append(str(path))
             return True
+        found.extend(_not_in_utf8(path))
         return False
 
     walker = rignore.walk(
@@ -43,6 +45,15 @@ def walk(folder: Path) -> Iterator[Path]:
     for _ in walker:
         pass
     return map(Path, sorted(found))
+
+
+def _not_in_utf8(folder: Path) -> Iterator[str]:
+    """The walker drops a name that is not UTF-8, with all that is below it."""
+    for name in os.listdir(folder):
+        if not name.isascii() and legible(name) != name:
+            path = os.path.join(folder, name)
+            below = (os.path.join(top, file) for top, _, files in os.walk(path) for file in files)
+            yield from (file for file in (path, *below) if format_of(os.path.basename(file)))
 
 
 def _is_environment(folder: Path) -> bool:
