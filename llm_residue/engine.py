@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from llm_residue.errors import FileError
 from llm_residue.finding import Finding, Problem, Severity
 from llm_residue.labels.read import has_label_cue
+from llm_residue.match.candidates import matches
 from llm_residue.match.fold import Folded
 from llm_residue.match.forms import Form
-from llm_residue.match.screen import matches, screen_for
+from llm_residue.match.screen import screen_for, screen_of
 from llm_residue.read.source import Passage, Source, legible
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
@@ -59,9 +60,14 @@ def to_findings(source: Source, problems: list[Problem], settings: Settings) -> 
 
 
 def form_problems(
-    source: Source, settings: Settings, rules: Collection[str], verdict: "Verdict | None" = None
+    source: Source,
+    settings: Settings,
+    rules: Collection[str],
+    verdict: "Verdict | None" = None,
+    forms: tuple[Form, ...] | None = None,
 ) -> list[Problem]:
-    screen = screen_for(settings.forms)
+    """`forms` stand in for the catalog's and the user's."""
+    screen = screen_for(settings.forms) if forms is None else screen_of(forms)
     problems = []
     for passage in source.passages:
         folded = Folded(passage.text)

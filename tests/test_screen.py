@@ -9,9 +9,10 @@ from pages import MARKUP, pages
 from wordings import GAPS, disguised, parsed, wording
 
 from llm_residue import check_text
+from llm_residue.match.candidates import matches
 from llm_residue.match.fold import Folded
 from llm_residue.match.forms import Form, catalog
-from llm_residue.match.screen import Screen, matches, screen_for
+from llm_residue.match.screen import Screen, screen_for
 from llm_residue.read import markdown, rst
 
 FORMS = catalog().forms

@@ -14,8 +14,8 @@ from llm_residue.settings.schema import Settings
 
 if TYPE_CHECKING:
     from llm_residue.build.trace import Place
+    from llm_residue.match.candidates import Candidate
     from llm_residue.match.matcher import Verdict
-    from llm_residue.match.screen import Candidate
 
 LABEL = "ai-label"
 UNUSED = "unused-suppression"

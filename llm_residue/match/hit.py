@@ -3,8 +3,8 @@
 import re
 from functools import cached_property
 
+from llm_residue.match.candidates import Candidate
 from llm_residue.match.fold import Folded
-from llm_residue.match.screen import Candidate
 from llm_residue.read.document import Block, Document
 from llm_residue.read.source import Passage
 

@@ -4,16 +4,18 @@ from functools import cache
 
 import re2
 
+from llm_residue.engine import form_problems
 from llm_residue.finding import Problem
 from llm_residue.match.fold import Folded
 from llm_residue.match.forms import Form
-from llm_residue.names.phrases import phrase_problems
 from llm_residue.read.source import Source
 from llm_residue.settings.schema import Settings
 
 
 def check(source: Source, settings: Settings, more: tuple[Form, ...] = ()) -> list[Problem]:
-    return phrase_problems(source, _forms(settings.banned_phrases) + more, settings)
+    return form_problems(
+        source, settings, ["banned-phrase"], forms=_forms(settings.banned_phrases) + more
+    )
 
 
 @cache

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from llm_residue.engine import form_problems
 from llm_residue.finding import Problem, quote
 from llm_residue.match.forms import Form
 from llm_residue.names.code import span_at
-from llm_residue.names.phrases import phrase_problems
 from llm_residue.read.source import Passage, Source
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
@@ -55,7 +55,7 @@ def check(source: Source, settings: Settings) -> list[Problem]:
 
 
 def _hedged_after(source: Source, settings: Settings) -> Iterator[Problem]:
-    for hedge in phrase_problems(source, _FOLLOWING, settings):
+    for hedge in form_problems(source, settings, ["hedged-name"], forms=_FOLLOWING):
         passage, text = hedge.passage, hedge.passage.text
         block = passage.document.block_at(hedge.start)
         first = max(block.start, hedge.start - REACH)
@@ -70,7 +70,7 @@ def _hedged_after(source: Source, settings: Settings) -> Iterator[Problem]:
 
 
 def _hedged_before(source: Source, settings: Settings) -> Iterator[Problem]:
-    for hedge in phrase_problems(source, _LEADING, settings):
+    for hedge in form_problems(source, settings, ["hedged-name"], forms=_LEADING):
         passage, text = hedge.passage, hedge.passage.text
         last = passage.document.block_at(hedge.start).end
         gap = _GAP_AFTER.match(text, hedge.end, last)

@@ -10,7 +10,7 @@ from markdown.preprocessors import Preprocessor
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.meta import get_data
 
-from llm_residue.match.screen import Candidate
+from llm_residue.match.candidates import Candidate
 from llm_residue.read.source import Passage
 
 _MARKER = re.compile(r"llmresidue(\d+)x")

@@ -10,8 +10,8 @@ from docutils import nodes
 from sphinx import addnodes
 
 from llm_residue.finding import Problem
+from llm_residue.match.candidates import Candidate
 from llm_residue.match.fold import Folded
-from llm_residue.match.screen import Candidate
 from llm_residue.read.source import Passage
 
 DOCSTRING = ":docstring of "

@@ -3,10 +3,11 @@
 import re
 from itertools import islice
 
+from llm_residue.match.candidates import matches
 from llm_residue.match.context.speech import transcript
 from llm_residue.match.fold import Folded
 from llm_residue.match.hit import REACH, Hit
-from llm_residue.match.screen import matches, screen_for
+from llm_residue.match.screen import screen_for
 
 _PAIRS = ("“”", "„“", "«»", "»«", "「」", "『』")
 _NOT_QUOTATION = re.compile(r"``.*?``|`[^`]*`|(?<=\s\d)\"|(?<=\s\d\d)\"", re.S)  # code and inches
