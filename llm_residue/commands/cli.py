@@ -1,6 +1,8 @@
 """Pick the command, and turn errors into exit codes."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -45,6 +47,7 @@ def _print_version(arguments: argparse.Namespace) -> int:
 
 
 def run_command(run: Callable[[argparse.Namespace], int], arguments: argparse.Namespace) -> int:
+    atexit.register(gc.freeze)  # the last garbage collection takes a tenth of a short run
     sys.stderr = sys.stderr or io.StringIO()  # None if it was closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
