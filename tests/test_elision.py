@@ -1,6 +1,8 @@
 import pytest
 from residue import found, table
 
+from llm_residue import check_text
+
 NOTES = table(
     md=[
         "# Guide\n\n⟦[All earlier chapters stay exactly the same]⟧\n\n## Exports",
@@ -101,3 +103,8 @@ LOOK_ALIKES = table(
 @pytest.mark.parametrize(("name", "text", "notes"), NOTES + LOOK_ALIKES)
 def test_notes(name, text, notes):
     assert found("elision", text, name) == notes
+
+
+def test_no_break_spaces_read_as_spaces():
+    note = "# ... rest of the code remains the same ...\n".replace(" ", "\xa0")
+    assert [finding.rule for finding in check_text(note, "a.py")] == ["elision"]

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from llm_residue.match.fold import Folded
 from llm_residue.match.hit import REACH, Hit, plain
 
 _HAND_OVER = (
@@ -29,7 +30,7 @@ def stands_alone(hit: Hit) -> bool:
     """The match is a note of its own: a whole line or comment, and no part of a sentence."""
     if hit.block.kind == "comment":
         # A second marker or a deep indent makes the line part of an example.
-        if not re.fullmatch(_COMMENT_MARKER, hit.raw_before.rpartition("\n")[2]):
+        if not re.fullmatch(_COMMENT_MARKER, Folded(hit.raw_before).text.rpartition("\n")[2]):
             return False
     elif hit.block.kind == "cell" or not alone_on_line(hit):
         return False
