@@ -60,7 +60,7 @@ def compare(*commands: Command, folder: Path | None = None) -> list[Timing]:
             sys.exit(f"exit {timing.exit_code}: {' '.join(map(str, command))[:300]}")
     turns = min(31, max(3, int(ROUND_SECONDS / sum(timing.seconds for timing in warm_up)) | 1))
     rounds = [[run_once(command, folder) for command in commands] for _ in range(turns)]
-    return [statistics.median_low(runs) for runs in zip(*rounds, strict=True)]  # type: ignore[type-var]
+    return [statistics.median_low(runs) for runs in zip(*rounds, strict=True)]
 
 
 def heading(*columns: str) -> None:

@@ -214,7 +214,7 @@ def test_missing_extra(project, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "griffe", None)
     project(PACKAGE | {"a.md": "Hello."})
     assert main(["check", "a.md"]) == 2
-    assert "llm-residue[griffe]" in capsys.readouterr().err
+    assert "pip install griffe" in capsys.readouterr().err
 
 
 def test_stub_that_overloads_a_name_from_another_package(found):

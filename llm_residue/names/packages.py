@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def locate(package: Package) -> tuple[Path, ...]:
     """The folders that hold the package: the project's own copy, then the installed one."""
     if not find_spec("griffe"):
-        message = 'packages: this needs griffe. Run: pip install "llm-residue[griffe]"'
+        message = "packages: this needs griffe. Run: pip install griffe"
         raise SettingsError(message, package.named_in)
     top = package.name.partition(".")[0]
     folder = package.named_in.parent

@@ -76,3 +76,16 @@ def test_a_broken_baseline_is_named_and_kept(project, capsys, text):
     assert main(["check", "--write-baseline"]) == 2
     assert str(FILE) in capsys.readouterr().err
     assert FILE.read_text() == text
+
+
+def test_a_stored_file_of_format_1_opens(project, check_json):
+    entry = {
+        "path": "a.md",
+        "rule": "citation-token",
+        "text": T,
+        "line_hash": "0",
+        "writer": "check",
+    }
+    stored = "\ufeff" + json.dumps({"version": 1, "findings": [entry]}, indent=2)
+    project({"a.md": f"Old {T}\n\nNew [cite: 2]\n", FILE: stored.replace("\n", "\r\n")})
+    assert [finding["text"] for finding in check_json()[1]["findings"]] == ["[cite: 2]"]
