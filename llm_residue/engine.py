@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from llm_residue.errors import FileError
+from llm_residue.errors import reading
 from llm_residue.finding import Finding, Problem, Severity
 from llm_residue.labels.read import has_label_cue
 from llm_residue.match.candidates import matches
-from llm_residue.match.fold import Folded
+from llm_residue.match.fold import Folded, spelling
 from llm_residue.match.forms import Form
 from llm_residue.match.screen import screen_for, screen_of
 from llm_residue.read.source import Passage, Source, legible
@@ -21,11 +21,9 @@ if TYPE_CHECKING:
 EXCERPT = 80  # characters kept on each side of a finding
 
 
-def check_source(
-    source: Source, settings: Settings, verdict: "Verdict | None" = None
-) -> list[Finding]:
+def check_source(source: Source, settings: Settings) -> list[Finding]:
     """The findings in order of position. The baseline is the caller's to apply."""
-    problems = all_problems(source, settings, settings.severities(source.path), verdict)
+    problems = all_problems(source, settings, settings.severities(source.path))
     return to_findings(source, problems, settings)
 
 
@@ -33,30 +31,30 @@ def all_problems(
     source: Source, settings: Settings, rules: Collection[str], verdict: "Verdict | None" = None
 ) -> list[Problem]:
     """What these rules find, before labels and suppressions have their say."""
-    try:
+    with reading(source.path):
         problems = form_problems(source, settings, rules, verdict)
         return problems + module_problems(source, settings, rules)
-    except FileError as error:  # readers do not know the path
-        raise FileError(error.message, source.path) from error
 
 
 def to_findings(source: Source, problems: list[Problem], settings: Settings) -> list[Finding]:
     """Give all of a file's problems in one call, so that unused suppressions are known."""
-    problems = not_allowed(problems, settings)
-    try:
-        if problems and has_label_cue(source.text):
-            from llm_residue.labels.attribute import attributed
-
-            problems = attributed(source, problems)
+    with reading(source.path):
+        problems = with_labels(source, not_allowed(problems, settings))
         if problems or "llm-residue:" in source.text:
             problems = _unsuppressed(source, problems, settings)
-    except FileError as error:
-        raise FileError(error.message, source.path) from error
     if not problems:
         return []
     from llm_residue.filter.secrets import without_secrets
 
     return without_secrets(source, locate(source, problems, settings.severities(source.path)))
+
+
+def with_labels(source: Source, problems: list[Problem]) -> list[Problem]:
+    if not problems or not has_label_cue(source.text):
+        return problems
+    from llm_residue.labels.attribute import attributed
+
+    return attributed(source, problems)
 
 
 def form_problems(
@@ -113,16 +111,13 @@ def module_problems(source: Source, settings: Settings, rules: Collection[str]) 
 def not_allowed(problems: list[Problem], settings: Settings) -> list[Problem]:
     if not settings.allow or not problems:
         return problems
-    allowed = set(map(_spelling, settings.allow))
-    return [p for p in problems if _spelling(p.passage.text[p.start : p.end]) not in allowed]
-
-
-def _spelling(text: str) -> str:
-    return " ".join(Folded(text).text.split())
+    allowed = set(map(spelling, settings.allow))
+    return [p for p in problems if spelling(p.passage.text[p.start : p.end]) not in allowed]
 
 
 def _unsuppressed(source: Source, problems: list[Problem], settings: Settings) -> list[Problem]:
-    from llm_residue.filter.suppress import is_generated, suppress
+    from llm_residue.filter.comments import is_generated
+    from llm_residue.filter.suppress import suppress
 
     if is_generated(source):
         return []

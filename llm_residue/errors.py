@@ -1,5 +1,7 @@
 """The errors that users are meant to read. Anything else is a bug."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from llm_residue.paths import display_path
@@ -23,3 +25,12 @@ class FileError(ResidueError):
 
 class SettingsError(ResidueError):
     """The settings or the baseline are wrong, so nothing can be checked."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Readers do not know the path, so name it in their errors."""
+    try:
+        yield
+    except FileError as error:
+        raise FileError(error.message, path) from error

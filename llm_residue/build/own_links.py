@@ -14,9 +14,10 @@ RULE = "unknown-link"
 
 def own_link_problems(source: Source, site_url: str) -> Iterator[Problem]:
     """A problem for each link under `site_url`, until `without_built` clears it."""
-    site = normalise(site_url)
-    for passage in source.passages if site else ():
-        for link in links(passage, site.host if site else ""):
+    if not (site := normalise(site_url)):
+        return
+    for passage in source.passages:
+        for link in links(passage, site.host):
             if _path_in_site(link.url, site_url) is not None:
                 message = f"{quote(link.url, 200)} is not a page or file of this site. Correct it."
                 yield Problem(passage, link.start, link.end, RULE, message)

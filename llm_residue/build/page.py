@@ -9,7 +9,6 @@ from llm_residue.build.origin import Origin, whole
 from llm_residue.engine import all_problems, locate, to_findings
 from llm_residue.finding import Finding, Problem
 from llm_residue.read.source import Passage, Source
-from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
 
 if TYPE_CHECKING:
@@ -126,7 +125,7 @@ class PageCheck:
 
     def _find(self, source: Source, verdict: "Verdict | None") -> list[Problem]:
         # Per-file ignores apply later, to the file that each problem is traced to.
-        rules = {rule for rule in RULES if self._is_on(rule)}
+        rules = self.settings._replace(per_file_ignores={}).severities(source.path)
         problems = all_problems(source, self.settings, rules, verdict and self._sparing(verdict))
         if self.site_url:
             from llm_residue.build.own_links import own_link_problems
@@ -145,9 +144,6 @@ class PageCheck:
             return verdict(passage, candidates) if matters else {}
 
         return ask
-
-    def _is_on(self, rule: str) -> bool:
-        return self.settings.severity.get(rule, RULES[rule].default_on or "off") != "off"
 
     def _add(self, path: Path, problem: Problem) -> None:
         self._problems[path].setdefault(_key(problem), problem)

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from llm_residue.decide import Mode, decide
-from llm_residue.engine import form_problems, locate, module_problems, not_allowed
-from llm_residue.errors import FileError, ResidueError
+from llm_residue.engine import form_problems, locate, module_problems, not_allowed, with_labels
+from llm_residue.errors import ResidueError, reading
 from llm_residue.filter.secrets import without_secrets
-from llm_residue.finding import Finding, Problem, Severity
-from llm_residue.labels.read import has_label_cue
+from llm_residue.finding import Finding, Problem
 from llm_residue.read.source import Source
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
@@ -57,33 +56,22 @@ def judge(
 ) -> Verdict:
     all_on = {name: RULES[name].severity for name in DRAFT_RULES}
     severities = settings._replace(severity={**all_on, **settings.severity}).severities(draft.path)
-    try:
+    with reading(draft.path):
         outcomes = _outcomes(draft, sources, settings)
-    except FileError as error:  # readers do not know the path
-        raise FileError(error.message, draft.path) from error
     results, publish = [], True
     for rule in DRAFT_RULES:
         problems = outcomes[rule]
         if problems is None or rule not in severities:
             results.append(RuleResult(rule, False, None, False, []))
             continue
-        findings = _findings(draft, not_allowed(problems, settings), severities)
+        problems = with_labels(draft, not_allowed(problems, settings))
+        findings = without_secrets(draft, locate(draft, problems, severities))
         enough = settings.unknown_names_to_block if rule == "unknown-name" else 1
         counted = findings if len(findings) >= enough else []
         publish = publish and not decide(counted, mode, strict).failed
         blocks = decide(counted, "enforce", strict).failed
         results.append(RuleResult(rule, True, not findings, blocks, findings))
     return Verdict(publish, any(result.blocks_publish for result in results), results)
-
-
-def _findings(
-    draft: Source, problems: list[Problem], severities: Mapping[str, Severity]
-) -> list[Finding]:
-    if problems and has_label_cue(draft.text):
-        from llm_residue.labels.attribute import attributed
-
-        problems = attributed(draft, problems)
-    return without_secrets(draft, locate(draft, problems, severities))
 
 
 def _outcomes(

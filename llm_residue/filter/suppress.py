@@ -8,14 +8,12 @@ from difflib import get_close_matches
 from itertools import accumulate
 from typing import NamedTuple
 
-from llm_residue.filter.comments import Directive, Reach, directives, is_generated
+from llm_residue.filter.comments import Directive, Reach, directives
 from llm_residue.finding import Problem, quote
 from llm_residue.read.source import Source
 from llm_residue.rules import RULES
 from llm_residue.settings.schema import Settings
 from llm_residue.settings.values import suggest
-
-__all__ = ["is_generated", "suppress"]
 
 CELL_TAG = "llm-residue-ignore"
 UNUSED = "unused-suppression"
@@ -41,12 +39,12 @@ class Suppression(NamedTuple):
 
 
 def suppress(
-    source: Source, problems: list[Problem], settings: Settings | None = None
+    source: Source, problems: list[Problem], settings: Settings
 ) -> tuple[list[Problem], list[Problem]]:
     """The problems that no suppression hides, and a problem for each useless suppression."""
     suppressions = list(_suppressions(source))
     kept, idle = _hide(problems, suppressions)
-    unjudged = _unjudged_rules(source, settings or Settings()) if idle else set()
+    unjudged = _unjudged_rules(source, settings) if idle else set()
     macros = _macro_places(source) if idle else []
     unused: dict[Directive, Problem] = {}
     for suppression in idle:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from llm_residue.finding import Edit, Problem
 from llm_residue.fix.shapes import comment_marks, forms_markup, is_underline, line_shape
-from llm_residue.fix.tidy import MARKDOWN, is_blank, spliced, within_lines
+from llm_residue.fix.tidy import is_blank, spliced, within_lines
 from llm_residue.match.hit import REACH
 from llm_residue.read.document import Block, Document
+from llm_residue.read.formats import MARKDOWN
 from llm_residue.read.source import Passage
 
 _NEAR = 8  # characters on each side of an edit that can form markup with it

@@ -2,7 +2,7 @@
 
 import re
 
-from llm_residue.fix.tidy import MARKDOWN
+from llm_residue.read.formats import MARKDOWN
 
 _MARKDOWN_LINE = re.compile(
     r"""

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from llm_residue.finding import Edit
+from llm_residue.read.formats import MARKDOWN
 from llm_residue.read.source import Passage
-
-MARKDOWN = ("markdown", "mdx", "quarto")
 
 _ZERO_WIDTH = ("\u200b", "&#8203;")
 _SPACES = (" ", "\t", *_ZERO_WIDTH)

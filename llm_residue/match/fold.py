@@ -55,6 +55,11 @@ class Folded:
         return "".join([*pieces, text[self._source_ends[-1] :]])
 
 
+def spelling(text: str) -> str:
+    """Equal for two texts that differ only in their wraps, entities and escapes."""
+    return " ".join(Folded(text).text.split())
+
+
 @lru_cache(maxsize=1024)
 def _character(entity: str) -> str:
     from html import unescape

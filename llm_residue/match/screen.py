@@ -1,4 +1,4 @@
-"""One pass over the text says which forms can be in it. Most files end here, unparsed."""
+"""The cues in a text say which forms can be in it. Most files end here, unparsed."""
 
 from collections.abc import Iterable
 from functools import cache

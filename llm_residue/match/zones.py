@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from llm_residue.match.candidates import Candidate
 from llm_residue.read.document import Block, Document, Zone
+from llm_residue.read.formats import MARKDOWN
 from llm_residue.read.readers import read_document
 from llm_residue.read.source import Passage
 from llm_residue.settings.schema import Settings
@@ -16,7 +17,7 @@ def document_as_meant(passage: Passage, candidates: list[Candidate]) -> Document
     """A token after a closing fence keeps the fence open. Read the page as it was meant."""
     pieces: list[str] = []
     position = 0
-    if passage.format in ("markdown", "mdx", "quarto"):
+    if passage.format in MARKDOWN:
         for start, end in sorted((c.start, c.end) for c in candidates if "fence" in c.form.within):
             line_start, line_end = passage.line_span(start)
             follows_token = position > line_start and start <= position + 1

@@ -2,6 +2,7 @@
 
 import os
 
+MARKDOWN = ("markdown", "mdx", "quarto")
 PAGES = {
     ".md": "markdown",
     ".markdown": "markdown",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from html.parser import HTMLParser
 
-from llm_residue.read.document import Block, Document, Kind, Span, SpanFinder
+from llm_residue.read.document import Block, Document, Kind, Span
 from llm_residue.read.source import line_starts
 
 CODE_TAGS = {"code", "kbd", "samp", "tt", "var"}
@@ -96,7 +96,7 @@ def read_html(text: str) -> Document:
     return Document(text, lambda start, end: html_blocks(text, 0))
 
 
-def html_blocks(text: str, offset: int, inline: SpanFinder | None = None) -> Iterator[Block]:
+def html_blocks(text: str, offset: int) -> Iterator[Block]:
     """Split at block-level tags. A block holds its opening tag; `offset` is where `text` starts."""
     open_tags = {"blockquote": 0, "li": 0}
     headers: list[str] = []
@@ -120,7 +120,7 @@ def html_blocks(text: str, offset: int, inline: SpanFinder | None = None) -> Ite
             kind,
             offset + start,
             offset + end,
-            None if kind == "code" else inline or partial(_tag_spans, markup, start),
+            None if kind == "code" else partial(_tag_spans, markup, start),
             quoted=open_tags["blockquote"] > 0,
             listed=open_tags["li"] > 0,
             header=headers[column] if name != "th" and 0 <= column < len(headers) else "",

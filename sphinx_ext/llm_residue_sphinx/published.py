@@ -11,7 +11,7 @@ from sphinx import addnodes
 
 from llm_residue.finding import Problem
 from llm_residue.match.candidates import Candidate
-from llm_residue.match.fold import Folded
+from llm_residue.match.fold import spelling
 from llm_residue.read.source import Passage
 
 DOCSTRING = ":docstring of "
@@ -144,8 +144,8 @@ class FileInTree:
         prose, code = self._prose_and_code
         is_prose = {}
         for text, offsets in starts.items():
-            spelling = " ".join(text.split())
-            in_prose, in_code = prose.count(spelling), code.count(spelling)
+            words = " ".join(text.split())
+            in_prose, in_code = prose.count(words), code.count(words)
             if not (in_prose and in_code) and in_prose + in_code >= len(offsets):
                 is_prose.update(dict.fromkeys(offsets, bool(in_prose)))
         return is_prose
@@ -198,11 +198,7 @@ class FileInTree:
             tags = {_TAG_OF[type(element)] for element in ancestors}
             if id(nearest) in ours and not tags & {"", "raw"}:
                 (code if tags & {"pre", "code"} else prose).append(text.astext())
-        return _spelled(" ".join(prose)), _spelled(" ".join(code))
-
-
-def _spelled(text: str) -> str:
-    return " ".join(Folded(text).text.split())
+        return spelling(" ".join(prose)), spelling(" ".join(code))
 
 
 def _letters(text: str) -> str:

@@ -51,7 +51,7 @@ def opens_reply(hit: Hit) -> bool:
     if all(block.kind == "heading" for block in earlier) and (hit.passage.cell or 1) == 1:
         return True
     following = _next(hit)
-    return any(_is_rule(hit, block) for block in earlier[:1]) or bool(
+    return _follows_rule(hit) or bool(
         following and (_is_rule(hit, following) or _is_title(hit, following))
     )
 
