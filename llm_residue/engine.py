@@ -143,4 +143,5 @@ def _finding(source: Source, problem: Problem, severity: Severity) -> Finding:
         before=legible(passage.text[max(line_start, start - EXCERPT) : start]),
         after=legible(passage.text[end : min(line_end, end + EXCERPT)]),
         file_line=source.layout.file_line(cell, passage.saved_offset(start)) if cell else None,
+        link=problem.link,
     )

@@ -28,6 +28,7 @@ class Problem(NamedTuple):
     message: str
     vendor: str | None = None
     edits: tuple[Edit, ...] = ()
+    link: str = ""  # the address that it stands in
 
 
 class Finding(NamedTuple):
@@ -51,6 +52,7 @@ class Finding(NamedTuple):
     before: str = ""  # what precedes the text on its first line, shortened
     after: str = ""  # what follows it on its last line, shortened
     file_line: int | None = None  # in a notebook, the line of the JSON file
+    link: str = ""  # the address that it stands in, which tells equal tags apart
 
     @property
     def fixable(self) -> bool:

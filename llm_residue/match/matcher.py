@@ -67,5 +67,6 @@ def _problem(hit: Hit) -> Problem:
     form = hit.form
     vendor = f" from {form.vendor}" if form.vendor else ""
     message = f"{quote(hit.text)} is {form.what}{vendor}. {form.advice or RULES[form.rule].advice}"
-    edits = plan_edits(hit)
-    return Problem(hit.passage, hit.start, hit.end, form.rule, message, form.vendor or None, edits)
+    place = hit.passage, hit.start, hit.end
+    link = hit.url_before and hit.url_before + hit.text
+    return Problem(*place, form.rule, message, form.vendor or None, plan_edits(hit), link)
