@@ -154,7 +154,7 @@ Based on my analysis of the codebase, here is the architecture.
 Based on the files you uploaded, this is a Flask app.
 Based on the information provided, here is a README:
 From your description, it sounds like a race condition.
-The provided code defines a class that sorts jobs.
+The provided code appears to sort jobs.
 It looks like you're trying to build a parser.
 Okay, so I need to write a README. The user has given me a file list.
 First, the user wants a table of flags. I should keep it short.
@@ -433,6 +433,20 @@ PAGES = {
     "between apostrophes": ("a.md", "It's done. Want me to add the users' guide?", [1]),
     "after an offer": ("a.md", "Want me to go on?\n\nSure! Here is the rest.", [1, 3]),
     "after a sample dialogue": ("a.md", "User: hi\n\n## Notes\n\nI hope this helps!", [5]),
+    "under a label": ("a.md", "**Responsibilities:**\n\nCertainly! Here is the list.", [3]),
+    "under a setting": ("a.md", "Model options:\n\nCertainly! Here is the list.", [3]),
+    "after a label": ("a.md", "**Duties:** Certainly! Here is the list.", [1]),
+    "after fields": ("a.md", "**Owner:** Kim\n**Team:** Ops\nCertainly! Here is the list.", [3]),
+    "under a login": ("a.md", "User: admin\n\nCertainly! Here is the list.", [3]),
+    "under a motto": ("a.md", '"Print less."\n\nCertainly! Here is the list.', [3]),
+    "in a labelled note": ("a.md", "Notes:\n\n> Certainly! Here is the list.", [3]),
+    "after a chat": (
+        "a.md",
+        '<div class="chat-log" markdown>\n\nHi.\n\n</div>\n\n## Use\n\nI hope this helps!',
+        [9],
+    ),
+    "round a prompt": ("SKILL.md", "Sure! Here it is.\n\nPrint.\n\nWant me to go on?", [1, 5]),
+    "in a test's comment": ("tests/unit/a.py", "# Would you like me to add more tests?", [1]),
     "above the title": ("a.md", "Here's an overview of the spooler:\n\n# Spool", [1]),
     "before a break, late": ("a.md", f"{BODY}So here's the updated table:\n\n---{MORE}", [5]),
     "under the title": ("a.md", "# Spool\n\nGreat, here are the steps.", [3]),
@@ -468,7 +482,19 @@ CLEAN_PAGES = {
     "banned list": ("a.md", "Banned phrases:\n\n- Great question!\n- I hope this helps"),
     "crossed out": ("a.md", "- ❌ Certainly! Here is the answer.\n- ✅ The answer is 4."),
     "speaker": ("a.md", "Assistant: Sure! Here is the job list."),
-    "named speaker": ("a.md", "**Mira:** Would you like me to print it?"),
+    "named speaker": ("a.md", "**Tom:** It is done.\n\n**Mira:** Would you like me to print it?"),
+    "chat in a container": (
+        "a.md",
+        '<div class="chat-log" markdown>\n\n#### list jobs\n\nSure! Here is the list.\n\n</div>',
+    ),
+    "chat in front matter": (
+        "a.md",
+        "---\ntitle: A chat transcript\n---\n\n#### list jobs\n\nSure! Here is the list.",
+    ),
+    "label of a reply": ("a.md", "**Expected response:**\n\nCertainly! Here is the list."),
+    "list of replies": ("a.md", "Messages that it sends:\n\n- Would you like me to retry?"),
+    "script in a prompt": ("SKILL.md", "Greet them.\n\nWould you like me to print?\n\nThen wait."),
+    "test data": ("tests/fixtures/reply.md", "Sure! Here is the job list."),
     "long turn": ("a.md", "**Assistant:** Done.\n\nTwo jobs ran.\n\nWant me to list them?"),
     "speaker heading": ("a.md", "### Assistant\n\nSure! Here is the job list."),
     "sample heading": ("a.md", "## Example conversation\n\nWould you like me to print it?"),

@@ -72,6 +72,11 @@ SLOTS = table(
         "**Created:** ⟦2026-02-xx⟧",
         "Published ⟦March XX, 2025⟧",
         "## [Unreleased]\n\n## [1.1.0] - ⟦2024-XX-XX⟧",
+        "Write to ⟦[*insert the address*]⟧ today.",
+        "![Home](⟦your-app-screenshot.png⟧)",
+        "# Email templates\n\nBy ⟦[Your Name]⟧",
+        "# Spool\n\n## The template\n\nEdit it.\n\n## Contact\n\n⟦[Your Name]⟧",
+        "```sh\nspool run\n```\n\n⟦Lorem ipsum dolor sit amet⟧.",
         "⟦Lorem *ipsum*\ndolor sit amet⟧.",
     ],
     rst=[
@@ -120,6 +125,15 @@ LOOK_ALIKES = table(
         "| 項目 |\n|---|\n| [プロジェクト名] |",
         "Target date: 2026-03-XX",
         "The date format is 2024-XX-XX.",
+        "Next we [**describe the shape of the data**] in one call.",
+        "![The warning](your-disk-is-full-image.png)",
+        "# Incident report template\n\n## Cause\n\n[Describe the cause]",
+        "---\ntitle: Review Template\n---\n\nBy [Your Name]",
+        "# Triage\n\n## Output format\n\n[Brief description]",
+        "Answer in this format:\n\n- Cause: [Describe the cause]",
+        "You are an editor of manuals.\n\n## Input\n\n[Insert the page here]",
+        "```md\n> Lorem ipsum dolor sit amet\n```\n\n> Lorem ipsum dolor sit amet",
+        "```md\n![](a.png)\n```\n\n<div markdown>\n\nLorem ipsum dolor sit amet\n\n</div>",
         "Lorem ipsum is filler that printers use.",
         "`[Your Name]` <!-- [Insert date] -->",
     ],
@@ -148,3 +162,32 @@ def test_target_that_exists_is_no_slot(project):
     assert len(found("placeholder", page, project({}) / "page.md")) == 2
     folder = project({"your-logo.png": b"", "link-to-pages.md": ""})
     assert found("placeholder", page, folder / "page.md") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("templates/page.md", 0),
+        ("docs/adr-template.md", 0),
+        (".github/ISSUE_TEMPLATE/bug.md", 0),
+        ("{{cookiecutter.name}}/README.md", 0),
+        ("review.prompt.md", 0),
+        ("skills/triage/references/report.md", 0),
+        ("tests/roots/basic/index.md", 0),
+        ("templates/about.html", 1),
+        ("react-template/README.md", 1),
+        ("docs/user-agent.md", 1),
+        ("docs/install-instructions.md", 1),
+        ("skills/index.md", 1),
+        ("tests/fixtures/README.md", 1),
+        ("docs/tests/unit/index.md", 1),
+    ],
+)
+def test_path_says_whether_slots_stay(project, name, count):
+    folder = project({"skills/triage/SKILL.md": ""})
+    assert len(found("placeholder", "By [Your Name]", folder / name)) == count
+
+
+def test_folders_above_the_repository_do_not_count(project):
+    folder = project({"templates/spool/.git/HEAD": ""})
+    assert found("placeholder", "By [Your Name]", folder / "templates/spool/a.md")

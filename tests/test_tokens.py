@@ -111,3 +111,23 @@ def test_slice_that_the_code_repeats_is_no_token():
 def test_entity_markup_is_found_in_a_quoted_title():
     page = 'Read "\ue200entity\ue202["book","Tides","a novel"]\ue201" first.'
     assert fix_text(page) == 'Read "Tides" first.'
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("# Markers such as [cite: 3] are dropped.", 0),
+        ("# Example: 【2†source】\nrun()", 0),
+        ("# Drops 【2†source】 from a reply.\nMARK = r'【\\d+†source】'", 0),
+        ("# Drops [cite: 3] from a reply.\nMARK = r'\\[cite: \\d+]'", 0),
+        ("# Runs hourly, for example at noon. [cite: 3]\nHOUR = r'\\d+'", 1),
+        ("# Runs hourly. [cite: 3]\nTITLE = 'Jobs [cite: 4]'", 1),
+    ],
+)
+def test_token_that_a_comment_describes(text, count):
+    assert len(found("citation-token", text, "a.py")) == count
+
+
+def test_base64_is_no_source_label():
+    assert found("citation-token", "Jobs run hourly. Wiki+2Docs+2")
+    assert not found("citation-token", f"{'QUJD' * 20}/Wiki+2Docs+2/{'QUJD' * 20}")

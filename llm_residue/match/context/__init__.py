@@ -7,12 +7,22 @@ the first line of its docstring is its manual.
 from collections.abc import Callable
 from types import FunctionType
 
-from llm_residue.match.context import audience, links, mention, place, reply, slots, speech, tokens
+from llm_residue.match.context import (
+    audience,
+    links,
+    mention,
+    place,
+    purpose,
+    reply,
+    slots,
+    speech,
+    tokens,
+)
 from llm_residue.match.hit import Hit
 
 TESTS: dict[str, Callable[[Hit], bool]] = {
     name.replace("_", "-"): test
-    for module in (audience, links, mention, place, reply, slots, speech, tokens)
+    for module in (audience, links, mention, place, purpose, reply, slots, speech, tokens)
     for name, test in vars(module).items()
     if isinstance(test, FunctionType) and test.__module__ == module.__name__ and name[0] != "_"
 }

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from llm_residue.match.candidates import matches
+from llm_residue.match.context.purpose import in_fixture, scripted
 from llm_residue.match.context.speech import transcript
 from llm_residue.match.fold import Folded
 from llm_residue.match.hit import REACH, Hit
@@ -88,8 +89,8 @@ def specimen(hit: Hit) -> bool:
 
 
 def shown(hit: Hit) -> bool:
-    """The page shows the phrase and does not say it: it is quoted, a specimen or a transcript."""
-    return quoted(hit) or specimen(hit) or transcript(hit)
+    """The page shows the phrase and does not say it: as a quote, specimen, turn or script."""
+    return any(test(hit) for test in (in_fixture, quoted, specimen, transcript, scripted))
 
 
 def _between(before: str, after: str, opening: str, closing: str) -> bool:

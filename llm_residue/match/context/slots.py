@@ -20,6 +20,10 @@ _CONTROL_AFTER = (
 )
 _ARROW = r"(?:[>→›»▸▶➔➜]|[-=]>)"
 _MENU_PATH = rf"\S[ \t]*{_ARROW}\s*\0|\0\s*{_ARROW}"
+_AWAITS_VERB = (
+    r"(?i)\b(?:we|you|can|could|may|might|must|should|will|let's|let us|(?:need|want|have|how) to)"
+    r"(?:\s+(?:also|then|now|first|just|\w+ly))?\s+\Z"
+)
 _JOKE = r"(?i)\b(?:favou?rite|of (?:your )?choice|whatever)\b"
 _ASIDE = (
     r"(?i)\b(?:jokes?|puns?|memes?|wink|laugh\w*|sigh|emoji|expletive|clich[eé]|witty|snarky|rant"
@@ -81,6 +85,12 @@ def part_of_expression(hit: Hit) -> bool:
     """The brackets are glued into a subscript, a path or a pattern."""
     before, after = hit.raw_before[-2:], hit.raw_after[:2]
     return bool(re.search(r"[a-zA-Z0-9/\\=]\Z|\w[._]\Z", before) or re.match(r"[/\\]\w", after))
+
+
+def stressed_clause(hit: Hit) -> bool:
+    """The brackets hold emphasised words whose verb is the sentence's own."""
+    is_stressed = re.fullmatch(r"\[[*_]+[a-z].*[*_]\]", hit.text, re.DOTALL)
+    return bool(is_stressed and re.search(_AWAITS_VERB, hit.before[-NEAR:]))
 
 
 def rhetorical(hit: Hit) -> bool:

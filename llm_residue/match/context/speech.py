@@ -29,13 +29,20 @@ _TITLE = (
     r"|interaction|exchange|response|repl|output|answer)\w*"
     r"|(?:conversation|dialogue) examples?)\b.*"
 )
+# A verb of speech can stand anywhere in a lead-in. A noun must end it: `Model options:` is no turn.
 _NAMES_REPLY = (
-    r"(?is)(?:\b(?:respon[ds]\w*|repl(?:y|ies|ied)|answer(?:s|ed)?|outputs?|says?|said|wrote"
-    r"|writes|asks?|returns|returned|prints?|produce[sd]|generate[sd]|refus\w+|completion|message"
-    r"|something like|examples?|antwort\w*|répon\w+|respuesta|resposta|отве[тч]\w*"
-    r"|chatgpt|claude|gemini|assistant|model|bot|agent)\b|回答|回复|输出|応答|出力|답변|응답)"
-    r"[^.!?]{0,80}[:：]\Z"
+    r"(?is)(?:\b(?:respond(?:s|ed)?|repl(?:ies|ied)|answer(?:s|ed)|says?|said|wrote|writes|asks?"
+    r"|(?:reply|answer|outputs?|returns|prints?) with|returned|produce[sd]|generates|refus(?:es|ed)"
+    r"|something like|antwortete?|répond(?:it)?|respond(?:e|ió|eu)|отве(?:чает|тил\w?))"
+    r"\b[^.!?]{0,80}"
+    r"|\b(?:responses?|reply|answer|outputs?|returns|prints?|generated|refusal|completion|message"
+    r"|example|antwort|réponse|respuesta|resposta|ответ|chatgpt|claude|gemini|assistant|model|bot"
+    r"|agent)(?: (?:\d+|is|was|(?:from|of|by) [^.!?]+|\([^()]*\)))? ?"
+    r"|(?:回答|回复|输出|応答|出力|답변|응답)[^.!?]{0,4})[:：]\Z"
 )
+_LISTS_EXAMPLES = r"(?i)\b(?:examples?|responses|messages|outputs)\b[^.!?]{0,80}:\Z"
+_NAMES_CHAT = r"(?i)\b(?:chat|conversation)[ _-](?:transcript|log)s?\b"
+_HANDS_OVER = r"(?i)\b(?:here|below)(?:'s| is| are)\b|[:：]\s*\Z"
 _EMPHASISED_NAME = (
     r"(?m)^[ \t>+-]*(?:\* |<\w+>)?(?:[*_]{1,2}|<(?:b|strong|em)>)"
     r"([^\W\d_][\w.]*(?: \w+)?)(?::[*_<]|[*_]+:|</\w+>:)"
@@ -61,10 +68,10 @@ def transcript(hit: Hit) -> bool:
     """The match is in a turn of a dialogue, or in a reply that the page shows as one."""
     if re.search(_TURN, hit.before) or re.search(_REPLY_COLUMN, hit.block.header):
         return True
-    names = re.findall(_EMPHASISED_NAME, hit.raw_before)
-    if names and not re.search(_SIGNPOST, names[-1]):
+    if _follows_name(hit) or _in_named_chat(hit):
         return True
-    if re.search(_BUBBLE, hit.passage.text[max(0, hit.block.start - 200) : hit.start]):
+    section = next((block.end for block in _earlier(hit) if block.kind == "heading"), 0)
+    if re.search(_BUBBLE, hit.passage.text[max(section, hit.block.start - 200) : hit.start]):
         return True
     return _in_earlier_turn(hit)
 
@@ -79,9 +86,31 @@ def faq_answer(hit: Hit) -> bool:
     if re.search(r"(?i)(?:like|want) me to\b", text[-300:]):  # the offer that ended the last reply
         return False
     if re.fullmatch(r'["“].+["”]', text, re.DOTALL):  # an objection, in the reader's voice
-        return True
+        return not re.search(_HANDS_OVER, hit.text + hit.after)
     asked = re.match(_ASKS, text) and "\n" not in text.strip()
     return bool(asked or re.search(_QUESTION, re.sub(r"\n[-=~^\"'+]{3,}\s*\Z", "", text)[-200:]))
+
+
+def _follows_name(hit: Hit) -> bool:
+    """An emphasised label names a speaker only where a neighbouring turn has one too."""
+    names = list(re.finditer(_EMPHASISED_NAME, hit.raw_before))
+    if not names or re.search(_SIGNPOST, names[-1][1]):
+        return False
+    if "\n" in hit.raw_before[names[-1].end() :] and hit.document.text.count(names[-1][0]) == 1:
+        return False
+    sides = (hit.document.before(hit.block), hit.document.after(hit.block))
+    nearby = [hit.block, *(block for side in sides for block in islice(side, 3))]
+    return sum(len(re.findall(_EMPHASISED_NAME, hit.document.text_of(b))) for b in nearby) > 1
+
+
+def _in_named_chat(hit: Hit) -> bool:
+    """The page's front matter, or the container that was opened last, calls it a chat's record."""
+    first = [block for block in islice(hit.document.blocks(), 1) if block.kind == "metadata"]
+    markers = (block for block in _earlier(hit) if block.kind == "marker")
+    return any(
+        re.search(_NAMES_CHAT, hit.document.text_of(block))
+        for block in (*first, *islice(markers, 1))
+    )
 
 
 def _in_earlier_turn(hit: Hit) -> bool:
@@ -96,9 +125,13 @@ def _in_earlier_turn(hit: Hit) -> bool:
         if _is_turn(block, text):
             return True
         if leads_in and text and not (block.quoted and hit.block.quoted):
-            if hit.block.quoted and text.endswith((":", "：")):
+            # A sentence introduces a quotation. A label of a word or two only heads a note.
+            if hit.block.quoted and re.search(r"\S\s\S+\s.*:\Z|：\Z", text[-200:], re.DOTALL):
                 return True
-            if (hit.block.listed or len(text) < 40) and re.search(_NAMES_REPLY, text[-200:]):
+            if hit.block.listed and re.search(_LISTS_EXAMPLES, text[-200:]):
+                return True
+            is_near = hit.block.listed or hit.block.quoted or len(text) < 40
+            if is_near and re.search(_NAMES_REPLY, text[-200:]):
                 return True
             leads_in = block.listed and hit.block.listed
     return False
@@ -107,6 +140,7 @@ def _in_earlier_turn(hit: Hit) -> bool:
 def _is_turn(block: Block, text: str) -> bool:
     """`Output:` and `Model:` label much else, so only these speakers' turns span blocks."""
     label = r"(?im)^\W*(?:assistant|(?:chat)?bot|agent|ai|chatgpt|claude|user|human|you)\s*[:：]"
+    label += r"(?![ \t]*[\w@.-]*[a-z\d]$)"  # one bare word is a field's value
     return block.kind == "paragraph" and bool(re.search(label, text))
 
 

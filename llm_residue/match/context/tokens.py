@@ -7,6 +7,11 @@ from llm_residue.match.hit import REACH, Hit
 from llm_residue.read.document import Document
 
 _CLOSING_TAG = r"(?:\\?<|&lt;)/([\w:]+)"
+_AS_EXAMPLE = (
+    r"(?i)(?:\b(?:like|such as|e\.g\.[,:]?|the form)|(?:\A|\n)\W*(?:example|format):)\s+\Z"
+)
+_TOKEN_SIGN = r"[a-zA-Z]{4,}|[【†]"  # what stays the same from one token to the next
+_WILDCARD = r"\\[dw]|\[\^|\[0-9\]|\.[*+]\?"
 
 
 def among_private_markers(hit: Hit) -> bool:
@@ -21,12 +26,29 @@ def same_count(hit: Hit) -> bool:
     return len({count for _, count in names}) == 1 and (not is_sum or len(set(names)) == 1)
 
 
+def in_encoded_data(hit: Hit) -> bool:
+    """The match is part of an unbroken run of 80 or more Base64 characters."""
+    before = re.split(r"[^A-Za-z0-9+/]", hit.raw_before[-80:])[-1]
+    return bool(re.match(r"[A-Za-z0-9+/]{80}", before + hit.text + hit.raw_after[:80]))
+
+
 def slice_or_port(hit: Hit) -> bool:
     """The brackets slice a variable, or hold a host and its port."""
     name = re.search(r"[\w.]+\Z", hit.before[-40:]) if hit.block.kind == "comment" else None
     sliced = name and ("=" in hit.before or _in_code_below(hit, name[0] + hit.text))
     port = re.search(r":(?:80|443)\]", hit.text) and hit.before.endswith(" ")
     return bool(sliced or port)
+
+
+def described(hit: Hit) -> bool:
+    """A comment gives the token as an example, or the file's code has a pattern for it."""
+    if hit.block.kind != "comment":
+        return False
+    if re.search(_AS_EXAMPLE, hit.before[-40:]):
+        return True
+    signs = re.findall(_TOKEN_SIGN, hit.text)[:2]
+    patterns = _patterns(hit.document)
+    return bool(signs) and any(set(signs) <= words for words in patterns)
 
 
 def unopened_tag(hit: Hit) -> bool:
@@ -45,6 +67,14 @@ def prompt_template(hit: Hit) -> bool:
 def random_ids(hit: Hit) -> bool:
     """An id on one of the page's fences is random, and not a word that someone chose."""
     return _has_random_id(hit.document)
+
+
+@lru_cache(maxsize=1)
+def _patterns(document: Document) -> list[set[str]]:
+    """The signs on each line of code that has a wildcard."""
+    code = (document.text_of(block) for block in document.blocks() if block.kind == "code")
+    lines = (line for text in code for line in text.split("\n") if re.search(_WILDCARD, line))
+    return [set(re.findall(_TOKEN_SIGN, line)) for line in lines]
 
 
 def _in_code_below(hit: Hit, expression: str) -> bool:
