@@ -2,7 +2,7 @@
 
 from llm_residue.api import Result, check_paths, check_text, fix_text
 from llm_residue.draft.gate import RuleResult, Verdict, lint_draft
-from llm_residue.errors import FileError, ResidueError, SettingsError
+from llm_residue.errors import FileError, Notice, ResidueError, SettingsError
 from llm_residue.finding import Finding
 from llm_residue.labels.read import Labels, Section, read_labels
 from llm_residue.settings.load import load_settings
@@ -12,6 +12,7 @@ __all__ = [
     "FileError",
     "Finding",
     "Labels",
+    "Notice",
     "ResidueError",
     "Result",
     "RuleResult",

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from llm_residue.build.origin import Origin, whole
+from llm_residue.build.outcome import noticed
 from llm_residue.engine import all_problems, locate, to_findings
 from llm_residue.finding import Finding, Problem
 from llm_residue.read.source import Passage, Source
@@ -115,6 +116,7 @@ class PageCheck:
         found: list[Finding] = []
         for path, source in self.files.items():
             if not self.settings.excludes(path):
+                found += map(noticed, source.notices)
                 problems = list(self._problems[path].values())
                 found += (
                     finding

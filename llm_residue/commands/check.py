@@ -1,13 +1,12 @@
 """`llm-residue check`, which `nbresidue` also runs."""
 
 import argparse
-import os
 import sys
 from contextlib import redirect_stdout
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.progress import with_progress
@@ -22,9 +21,6 @@ from llm_residue.read.source import Source, decode, encode, read_source
 from llm_residue.settings.load import load_settings
 from llm_residue.settings.schema import Settings
 from llm_residue.tally import Tally
-
-if TYPE_CHECKING:
-    from llm_residue.commands.record import Recorder
 
 FORMATS = ("text", "json", "github", "gitlab", "sarif", "html")
 
@@ -49,6 +45,10 @@ def run(arguments: argparse.Namespace, suffix: str = "") -> int:
     from_stdin = "-" in arguments.paths or arguments.stdin_filename is not None
     _refuse_conflicts(arguments, from_stdin)
     tally = Tally()
+    if arguments.write_baseline:
+        from llm_residue.commands.record import Recorder
+
+        tally = Recorder()
     if from_stdin:
         _check_stdin(Path(arguments.stdin_filename or f"stdin{suffix or '.md'}"), arguments, tally)
     else:
@@ -72,29 +72,19 @@ def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
 def _check_files(
     paths: list[str], suffix: str, arguments: argparse.Namespace, tally: Tally
 ) -> None:
-    if arguments.skip_unsupported:
-        paths = [p for p in paths if not p or os.path.isdir(p) or format_of(os.path.basename(p))]
-    recorder: Recorder | None = None
-    if arguments.write_baseline:
-        from llm_residue.commands import record
-
-        recorder = record.Recorder(tally, paths)
-    jobs = with_progress(files_to_check(paths, suffix=suffix), not arguments.diff)
-    for (path, settings), findings in checked(jobs):
-        with tally.file():
-            if isinstance(findings, FileError):
-                raise findings
+    files = files_to_check(paths, None, suffix, tally, arguments.skip_unsupported)
+    for (path, settings), outcome in checked(with_progress(files, not arguments.diff)):
+        with tally.file(path):
+            if isinstance(outcome, FileError):
+                raise outcome
+            findings, notices = outcome
+            tally.notices += notices
             try:
                 if _needs_mending(findings, arguments):
                     # Only this process writes, and it starts from the file as it is now.
                     findings = _mend(read_source(path), settings, arguments, tally, saves=True)[1]
             finally:  # a file that cannot be saved still has its findings
-                if recorder:
-                    recorder.add(path, findings, settings)
-                else:
-                    tally.add(findings, settings)
-    if recorder:
-        recorder.write()
+                tally.add(path, findings, settings)
 
 
 def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> None:
@@ -104,10 +94,11 @@ def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> Non
         settings = load_settings(path.parent)
         if settings.excludes(path) or (arguments.skip_unsupported and not format_of(path.name)):
             return
-        with tally.file():
+        with tally.file(path):
             source = Source(decode(data), path)
             source, findings = _mend(source, settings, arguments, tally, saves=False)
-            tally.add(findings, settings)
+            tally.add(path, findings, settings)
+            tally.notices += source.notices
             data = encode(source.text)
     finally:
         if arguments.fix:

@@ -65,6 +65,9 @@ def run_command(run: Callable[[argparse.Namespace], int], arguments: argparse.Na
         if not isinstance(error, BrokenPipeError):
             write_error(f"{error.filename or culprit}: {error.strerror}.")
         return 2
+    except MemoryError:
+        write_error("out of memory.")
+        return 2
     except KeyboardInterrupt:
         return 130
     return code

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from llm_residue.api import files_to_check
 from llm_residue.commands.streams import write_error
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, reading
 from llm_residue.finding import printable
 from llm_residue.labels.read import Labels, Section, labels_of
 from llm_residue.paths import display_path
@@ -23,9 +23,10 @@ def run(arguments: argparse.Namespace) -> int:
     files, read, code = [], 0, 0
     for path, _ in files_to_check(arguments.paths):
         try:
-            labels = labels_of(read_source(path))
+            with reading(path):
+                labels = labels_of(read_source(path))
         except FileError as error:
-            write_error(FileError(error.message, path))
+            write_error(error)
             code = 2
             continue
         read += 1

@@ -37,7 +37,7 @@ class Pool:
             return work
 
         def value() -> Value:
-            with suppress(BrokenExecutor):
+            with suppress(BrokenExecutor, MemoryError):
                 if self._executor:
                     return future.result()
             return work()

@@ -5,18 +5,21 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, reading
 from llm_residue.finding import printable
-from llm_residue.read.source import MAX_FILE_BYTES
+from llm_residue.read.source import check_size
 
 
 def read_stdin(name: Path) -> bytes:
     if sys.stdin is None:
         raise FileError("standard input is closed.", name)
-    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", name)
-    return data
+    data = bytearray()
+    with reading(name):
+        # One read up to the limit would reserve that much memory, however short the text.
+        while piece := sys.stdin.buffer.read(1 << 20):
+            data += piece
+            check_size(len(data), name)
+        return bytes(data)
 
 
 def write_error(error: object) -> None:

@@ -10,13 +10,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from llm_residue.engine import check_source
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, Notice, reading
 from llm_residue.finding import Finding
 from llm_residue.read.source import read_source
 from llm_residue.settings.schema import Settings
 
 Job = tuple[Path, Settings]
-Outcome = list[Finding] | FileError
+Outcome = tuple[list[Finding], list[Notice]] | FileError
 
 BATCH_BYTES = 250_000
 BYTES_PER_FILE = 2_000  # opening a file costs about as much as screening this much text
@@ -69,6 +69,8 @@ def _outcomes(batch: list[Job]) -> list[Outcome]:
 
 def _outcome(path: Path, settings: Settings) -> Outcome:
     try:
-        return check_source(read_source(path), settings)
+        with reading(path):
+            source = read_source(path)
+            return check_source(source, settings), source.notices
     except FileError as error:
-        return error
+        return FileError(error.message, path)  # a traceback would keep the file's text alive

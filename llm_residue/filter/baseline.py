@@ -1,13 +1,15 @@
 """The baseline file: findings that are accepted for now, so that only new ones fail."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
+from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from llm_residue.errors import SettingsError
+from llm_residue.errors import Notice, SettingsError
 from llm_residue.finding import Finding
 from llm_residue.paths import display_path
 from llm_residue.read.formats import format_of
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
     text: str
     line_hash: str  # tells copies of the same text apart, while their lines are unchanged
     writer: str
+    link: str = ""  # a digest, since an address can hold a secret; without it, any link matches
 
     @property
     def key(self) -> Key:
@@ -38,38 +41,48 @@ class Baseline:
         self.file = file
         self._text: str | None = None
         self.entries = self._read()
-        self._paths = {entry.path for entry in self.entries}
-        by_writer: dict[str, dict[Key, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        self._by_path: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
         for entry in self.entries:
-            by_writer[entry.writer][entry.key][entry.line_hash] += 1
-        # Two writers see the same page, so take the larger count and never the sum.
-        self._accepted: dict[Key, Counter[str]] = defaultdict(Counter)
-        for accepted in by_writer.values():
-            for key, hashes in accepted.items():
-                self._accepted[key] = max(self._accepted[key], hashes, key=Counter.total)
+            self._by_path[entry.path][entry.writer].append(entry)
+        self._unused: dict[tuple[str, str], list[Entry]] = {}  # by path and writer
 
     def lists(self, path: Path) -> bool:
-        return display_path(path, self.file.parent) in self._paths
+        return display_path(path, self.file.parent) in self._by_path
 
     def new_findings(self, findings: list[Finding], writer: str = "") -> list[Finding]:
         """Give all of a file's findings in one call, so that its copies can be counted."""
-        if not self.entries:
-            return findings
-        entries = [self._entry(finding, writer) for finding in findings]
-        left = {key: self._accepted[key].copy() for key in {entry.key for entry in entries}}
-        moved = []
-        for finding, entry in zip(findings, entries, strict=True):
-            if left[entry.key][entry.line_hash]:
-                left[entry.key][entry.line_hash] -= 1
-            else:
-                moved.append((finding, entry.key))
-        spare = {key: hashes.total() for key, hashes in left.items()}
-        new = []
-        for finding, key in moved:
-            spare[key] -= 1
-            if spare[key] < 0:
-                new.append(finding)
-        return new
+        found: dict[str, dict[int, Entry]] = defaultdict(dict)
+        for index, finding in enumerate(findings):
+            entry = self._entry(finding, writer)
+            found[entry.path][index] = entry
+        accepted: dict[tuple[Key, str], list[int]] = defaultdict(list)
+        for path, entries in found.items():
+            for name, stored in self._by_path.get(path, {}).items():
+                matched, self._unused[path, name] = _match(stored, entries)
+                # Two writers see the same page, so take the larger count and never the sum.
+                for copies, indexes in matched.items():
+                    accepted[copies] = max(accepted[copies], indexes, key=len)
+        old = set(chain(*accepted.values()))
+        return [finding for index, finding in enumerate(findings) if index not in old]
+
+    def unused(self, writer: str) -> Iterator[tuple[Path, Entry]]:
+        """A writer's entries that have matched no finding so far, each with its file."""
+        for path, stored in self._by_path.items():
+            for entry in self._unused.get((path, writer), stored.get(writer, [])):
+                yield self.file.parent / path, entry
+
+    def stale(
+        self,
+        covers: Callable[[Path], bool],
+        writer: str = COMMAND,
+        remedy: str = "Run check --write-baseline",
+        unchecked: str | None = None,
+    ) -> list[Notice]:
+        """Says how many entries this writer would drop. Those of an `unchecked` rule stay."""
+        count = sum(e.rule != unchecked and covers(path) for path, e in self.unused(writer))
+        entries = "1 stale entry" if count == 1 else f"{count:,} stale entries"
+        message = f"holds {entries}, whose residue is gone. {remedy} to drop what is stale."
+        return [Notice(self.file, message)] if count else []
 
     def write(
         self, findings: Iterable[Finding], writer: str, covers: Callable[[Path], bool]
@@ -77,10 +90,10 @@ class Baseline:
         """Replace this writer's entries for the files that it `covers`, and keep all others."""
         from llm_residue.fix.save import save
 
-        covered = {path for path in self._paths if covers(self.file.parent / path)}
+        covered = {path for path in self._by_path if covers(self.file.parent / path)}
         kept = [e for e in self.entries if e.writer != writer or e.path not in covered]
         entries = sorted([*kept, *(self._entry(finding, writer) for finding in findings)])
-        rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)
+        rows = ",".join(f"\n    {json.dumps(_row(entry))}" for entry in entries)
         text = f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'
         if text != (self._text or "").replace("\r\n", "\n"):
             save(self.file, text, self._text)
@@ -93,6 +106,7 @@ class Baseline:
             " ".join(finding.text.split()),
             f"{crc32(line.encode(errors='replace')):08x}",
             writer,
+            finding.link and sha256(finding.link.encode(errors="replace")).hexdigest()[:16],
         )
 
     def _read(self) -> list[Entry]:
@@ -105,7 +119,8 @@ class Baseline:
                     f"has format version {stored['version']!r}. Upgrade llm-residue to read it."
                 )
                 raise SettingsError(message, self.file)
-            return [Entry(*(str(row[key]) for key in Entry._fields)) for row in stored["findings"]]
+            rows = ({"link": ""} | row for row in stored["findings"])
+            return [Entry(*(str(row[key]) for key in Entry._fields)) for row in rows]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -113,3 +128,27 @@ class Baseline:
         except (ValueError, KeyError, TypeError, RecursionError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise SettingsError(f"is not a baseline file: {cause}.", self.file) from error
+
+
+def _match(
+    stored: list[Entry], found: dict[int, Entry]
+) -> tuple[dict[tuple[Key, str], list[int]], list[Entry]]:
+    """Pair entries with findings, the closest first. Gives the paired, and the entries left."""
+    matched: dict[tuple[Key, str], list[int]] = defaultdict(list)
+    waiting = dict(found)
+    for same_link, same_line in product((True, False), repeat=2):
+        free: dict[object, list[Entry]] = defaultdict(list)
+        for entry in stored:
+            free[entry.key, entry.link, same_line and entry.line_hash].append(entry)
+        for index, entry in list(waiting.items()):
+            link = entry.link if same_link else ""
+            if equal := free[entry.key, link, same_line and entry.line_hash]:
+                equal.pop()
+                matched[entry.key, entry.link].append(index)
+                del waiting[index]
+        stored = list(chain(*free.values()))
+    return matched, stored
+
+
+def _row(entry: Entry) -> dict[str, str]:
+    return {field: value for field, value in entry._asdict().items() if value or field != "link"}

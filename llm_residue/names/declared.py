@@ -27,10 +27,10 @@ def is_declared(names: list[str], package: Package) -> bool:
 
 @lru_cache(maxsize=16)
 def _declarations(package: Package) -> set[tuple[str, str]]:
-    from llm_residue.read.walk import walk
+    from llm_residue.read.walk import Walk
 
     declared: set[tuple[str, str]] = set()
-    for path in walk(package.named_in.parent):
+    for path in Walk(package.named_in.parent).files:
         if os.path.splitext(path)[1].lower() not in (".rst", ".md"):
             continue
         with suppress(FileError):  # it is reported when its own turn comes

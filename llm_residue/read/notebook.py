@@ -1,6 +1,7 @@
 """Read a notebook's cells. Outputs and raw cells are exempt, so they are left out."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,22 @@ def read_cells(text: str, path: Path) -> list[Passage]:
     try:
         return cell_passages(json.loads(text.removeprefix(BOM)))
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise FileError(f"is not valid JSON: {error.msg} ({where}).", path) from error
+        raise FileError(_why_not_json(error), path) from error
     except RecursionError as error:
         raise FileError("is nested too deeply to be a notebook.", path) from error
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise FileError("is JSON, but not a notebook of format 3 or 4.", path) from error
+
+
+def _why_not_json(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "is empty, so it is not a notebook."
+    if error.doc.startswith("version https://git-lfs"):
+        return 'is a Git LFS pointer, not the notebook. Run "git lfs pull".'
+    if conflict := re.search("^<{7}", error.doc, re.MULTILINE):
+        line = error.doc.count("\n", 0, conflict.start()) + 1
+        return f"holds a merge conflict at line {line}. Resolve it."
+    return f"is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
 
 
 def cell_passages(notebook: dict[str, Any]) -> list[Passage]:

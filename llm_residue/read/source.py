@@ -9,14 +9,14 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, Notice, reading
 from llm_residue.read.formats import format_of
 
 if TYPE_CHECKING:
     from llm_residue.read.document import Document
     from llm_residue.read.notebook_layout import NotebookLayout
 
-MAX_FILE_BYTES = 500_000_000
+MAX_FILE_BYTES = 200_000_000
 BOM = "\ufeff"
 
 
@@ -76,7 +76,7 @@ class Source:
         self.path = path
         self.format = format or _known_format(path)
         if "\0" in text:
-            raise FileError("holds NUL bytes, so it is UTF-16 or binary. Save it as UTF-8.", path)
+            raise FileError(_nul_cause(text), path)
         if self.format == "notebook":
             from llm_residue.read.notebook import read_cells
 
@@ -85,6 +85,11 @@ class Source:
             self.passages = [Passage(text, self.format)]
         for passage in self.passages:
             passage.path = path
+
+    @property
+    def notices(self) -> list[Notice]:
+        message = "is not UTF-8, so only its ASCII text was checked. Save it as UTF-8."
+        return [] if _is_utf8(self.text) else [Notice(self.path, message)]
 
     @cached_property
     def layout(self) -> "NotebookLayout":
@@ -100,14 +105,17 @@ def read_source(path: Path, format: str | None = None) -> Source:
             os.listdir(path)  # the walk gives only folders that it could not list, so say why
         if not stat.S_ISREG(status.st_mode):
             raise FileError("is not a regular file.", path)
-        if status.st_size > MAX_FILE_BYTES:
-            raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", path)
+        check_size(status.st_size, path)
         format = format or _known_format(path)
-        with open(path, "rb", buffering=0) as file:
-            text = decode(file.readall())
+        with open(path, "rb", buffering=0) as file, reading(path):
+            return Source(decode(file.readall()), path, format)
     except OSError as error:
         raise FileError(f"cannot be read: {error.strerror}.", path) from error
-    return Source(text, path, format)
+
+
+def check_size(size: int, path: Path) -> None:
+    if size > MAX_FILE_BYTES:
+        raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", path)
 
 
 def decode(data: bytes) -> str:
@@ -131,6 +139,22 @@ def _windows_1252(stray: re.Match[str]) -> str:
 def line_starts(text: str) -> list[int]:
     """Where each line starts, and where one more would."""
     return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+
+
+def _is_utf8(text: str) -> bool:
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return False
+
+
+def _nul_cause(text: str) -> str:
+    first = text.index("\0")
+    if first < 2 or not _is_utf8(text[:first]):
+        return "holds NUL bytes, so it is UTF-16 or binary. Save it as UTF-8."
+    before = Passage(text[:first], "")
+    line, column = before.position(len(before.text))
+    return f"holds stray NUL bytes, the first at line {line}, column {column}. Remove them."
 
 
 def _known_format(path: Path) -> str:

@@ -27,6 +27,8 @@ def write(result: Result, decision: Decision) -> None:
     for error in result.errors:
         file = error.path and display_path(error.path)
         _command("error", str(error), title="llm-residue", file=file)
+    for notice in result.notices:
+        _command("notice", str(notice), title="llm-residue", file=display_path(notice.path))
     print(closing(result, decision))
 
 

@@ -1,9 +1,11 @@
 """GitLab's Code Quality report."""
 
 import json
+from collections.abc import Sequence
 
 from llm_residue.api import Result
 from llm_residue.decide import Decision
+from llm_residue.errors import FileError, Notice
 from llm_residue.finding import printable
 from llm_residue.paths import display_path
 from llm_residue.report.fingerprints import fingerprint, fingerprinted
@@ -23,15 +25,20 @@ def write(result: Result, decision: Decision) -> None:
         }
         for finding, name in fingerprinted(result.findings)
     ]
+    kinds: list[tuple[str, str, Sequence[FileError | Notice]]] = [
+        ("file-error", "blocker", result.errors),
+        ("notice", "info", result.notices),
+    ]
     issues += [
         {
-            "check_name": "file-error",
+            "check_name": name,
             "description": printable(str(error)),
-            "severity": "blocker",
+            "severity": severity,
             "fingerprint": fingerprint(str(error)),
             "location": _location(display_path(error.path) if error.path else "", 1),
         }
-        for error in result.errors
+        for name, severity, errors in kinds
+        for error in errors
     ]
     print(json.dumps(issues))
     write_errors(result)

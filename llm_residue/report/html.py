@@ -36,6 +36,10 @@ def _body(result: Result) -> Iterator[str]:
         yield "<section><h2>Could not be read or written</h2>"
         yield from (f'<article class="error">{_text(str(e))}</article>' for e in result.errors)
         yield "</section>"
+    if result.notices:
+        yield "<section><h2>Notices</h2>"
+        yield from (f'<article class="note">{_text(str(n))}</article>' for n in result.notices)
+        yield "</section>"
     if not result.findings:
         return
     by_file: dict[str, list[Finding]] = {}

@@ -4,7 +4,7 @@ import json
 
 from llm_residue.api import Result
 from llm_residue.decide import Decision
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, Notice
 from llm_residue.finding import Finding
 from llm_residue.paths import display_path
 
@@ -25,6 +25,7 @@ def write(result: Result, decision: Decision) -> None:
     report = {
         "findings": list(map(finding_json, result.findings)),
         "errors": list(map(error_json, result.errors)),
+        "notices": list(map(error_json, result.notices)),
         "summary": {"files": result.files, **decision._asdict()},
     }
     print(json.dumps(report))
@@ -35,5 +36,5 @@ def finding_json(finding: Finding) -> dict[str, object]:
     return {"path": display_path(finding.path), **fields, "fixable": finding.fixable}
 
 
-def error_json(error: FileError) -> dict[str, object]:
+def error_json(error: FileError | Notice) -> dict[str, object]:
     return {"path": error.path and display_path(error.path), "message": error.message}

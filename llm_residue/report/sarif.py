@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from llm_residue.api import Result
 from llm_residue.decide import Decision
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, Notice
 from llm_residue.finding import Finding, printable
 from llm_residue.paths import display_path
 from llm_residue.report.fingerprints import fingerprinted
@@ -32,7 +32,10 @@ def write(result: Result, decision: Decision) -> None:
     ]
     invocation = {
         "executionSuccessful": not result.errors,
-        "toolExecutionNotifications": list(map(_notification, result.errors)),
+        "toolExecutionNotifications": [
+            *map(_notification, result.errors),
+            *map(_notification, result.notices),
+        ],
     }
     run = {
         "tool": {
@@ -63,9 +66,9 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
     }
 
 
-def _notification(error: FileError) -> dict[str, object]:
+def _notification(error: FileError | Notice) -> dict[str, object]:
     return {
-        "level": "error",
+        "level": "note" if isinstance(error, Notice) else "error",
         "message": _message(printable(str(error))),
         "locations": [_location(error.path)] if error.path else [],
     }

@@ -29,7 +29,9 @@ def closing(result: Result, decision: Decision) -> str:
         f"Found {found or 'nothing'} in {counted(result.files, 'file')}.",
         fixable and f"--fix would mend {fixable:,}.",
         result.baselined and f"The baseline accepts {counted(result.baselined, 'finding')}.",
-        result.errors and f"Could not read or write {counted(len(result.errors), 'file')}.",
+        result.files
+        and result.errors
+        and f"Could not read or write {counted(len(result.errors), 'file')}.",
         decision.would_fail and not decision.failed and "Report mode: this run would have failed.",
     )
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
@@ -39,6 +41,8 @@ def write_errors(result: Result) -> None:
     sys.stdout.flush()  # so that a log of both streams keeps their order
     for error in result.errors:
         print(f"error: {printable(str(error))}", file=sys.stderr)
+    for notice in result.notices:
+        print(f"note: {printable(str(notice))}", file=sys.stderr)
 
 
 def physical_line(finding: Finding) -> int:

@@ -168,6 +168,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 self.site.findings,
                 self.settings,
                 ("mkdocs", self.config_file),
+                Path(config.docs_dir),
                 strict=config.strict,
                 covers=lambda path: not self.dirty or path.resolve() in self.site.read,
             )

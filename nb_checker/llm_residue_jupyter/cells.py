@@ -11,7 +11,7 @@ from llm_residue.tally import Tally
 
 def new_findings(source: Source, settings: Settings) -> list[Finding]:
     tally = Tally()
-    tally.add(check_source(source, settings), settings)
+    tally.add(source.path, check_source(source, settings), settings)
     return tally.findings
 
 

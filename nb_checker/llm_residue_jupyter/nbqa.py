@@ -35,7 +35,7 @@ def _run(arguments: argparse.Namespace) -> int:
     extracts = {notebook_of(file): file for file in arguments.extracts}
     tally = Tally()
     for notebook, settings in files_to_check(extracts):
-        with tally.file():
+        with tally.file(notebook):
             extract = Extract(extracts[notebook])
             source = (arguments.fix and _fixed(extract, settings, tally)) or extract.as_saved()
             tally.findings += extract.renumbered(extract.own(new_findings(source, settings)))

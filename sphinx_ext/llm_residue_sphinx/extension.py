@@ -159,4 +159,6 @@ class Extension:
             unchecked = "unknown-link"
         builder = ("sphinx", conf_file(app))
         # Under `-W`, Sphinx itself fails the build on our warnings.
-        return conclude(findings, self.settings, builder, strict=False, unchecked=unchecked)
+        return conclude(
+            findings, self.settings, builder, Path(app.srcdir), strict=False, unchecked=unchecked
+        )
