@@ -148,3 +148,14 @@ def test_stray_bytes_are_reported_as_windows_1252(project, check_json):
     project({"a.md": "Café: [Insert the café’s name]\n".encode("cp1252")})
     [finding] = check_json()[1]["findings"]
     assert (finding["column"], finding["text"]) == (7, "[Insert the café’s name]")
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.html"])
+def test_a_code_element_ends_at_its_own_closing_tag(name):
+    text = "Write <code>a <code>b</code> <div> [cite: 1]</code> to test it [cite: 2]."
+    assert [finding.text for finding in check_text(text, name)] == ["[cite: 2]"]
+
+
+def test_a_notebook_cell_has_no_front_matter():
+    cell = {"cell_type": "markdown", "source": "---\n## Step\n\nNote: it runs [cite: 3].\n\n---"}
+    assert [f.line for f in check_text(json.dumps({"cells": [cell]}), "a.ipynb")] == [4]

@@ -114,6 +114,13 @@ FORM = '[[forms]]\nname = "a"\nrule = "chat-phrase"\n'
         (FORM + 'pattern = "("', "bad pattern"),
         (FORM + 'pattern = "(?<=a)b"', "bad pattern"),
         (FORM + 'pattern = "{nothing}"', "unknown term"),
+        (FORM + 'pattern = "a"\nhit = "b"', 'does not find its own "hit"'),
+        (FORM + 'pattern = "a"\ncue = "b"\nhit = "a"', 'must hold its "cue"'),
+        (FORM + 'pattern = "a"\nhit = "`a`"', 'does not find its own "hit"'),
+        (FORM + 'pattern = "a"\nhit = "a"\nmiss = "b a"', 'finds its own "miss"'),
+        (FORM + 'pattern = "a"\nhit = "a"\nfile = "a.txt"', "not a kind of file"),
+        (FORM + r"pattern = '\pL{1000}\pL{400}'", "cannot be compiled"),
+        (FORM + r"pattern = 'a\C'", "split a character"),
         (FORM + 'pattern = "a*"', "matches empty text"),
         (FORM + 'pattern = "a"\nfix = "unwrap"', "needs a group"),
         (FORM + 'pattern = "a"\nunless = ["quote"]', 'Did you mean "quoted"'),
@@ -139,3 +146,10 @@ def test_walk_finds_names_that_are_not_utf8(project):
     names = ["caf\udce9/a.md", "docs/caf\udce9.md"]
     project(dict.fromkeys(names, TOKEN))
     assert paths_found() == names
+
+
+@pytest.mark.parametrize("file", ["a.md", "a.ipynb"])
+def test_a_forms_miss_may_hold_what_other_forms_find(project, file):
+    examples = f'hit = "acme"\nmiss = "I hope this helps! `acme`"\nfile = "{file}"'
+    project({".llm-residue.toml": f'{FORM}pattern = "acme"\n{examples}'})
+    assert [form.name for form in load_settings().forms] == ["a"]

@@ -11,7 +11,8 @@ from llm_residue.rules import RULES
 GENERATED_WITHIN = 300
 
 _DIRECTIVE = re.compile(
-    r"llm-residue:[ \t]*(?P<verb>[a-z]+(?:-[a-z]+)*)(?: ?\[(?P<rules>[^\[\]\n]*)\])?"
+    r"llm[-_]residue ?:[ \t]*(?P<verb>[a-z]+(?:-[a-z]+)*)(?: ?\[(?P<rules>[^\[\]\n]*)\])?",
+    re.IGNORECASE,
 )
 # Rules that are listed in any other way must not pass for a remark after a bare "off".
 _MISWRITTEN_RULES = re.compile(
@@ -21,7 +22,12 @@ _MISWRITTEN_RULES = re.compile(
 _PAGE_OPENER = re.compile(r"""(?:^|<!--+|\{/\*+|\.\.\s|#|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z""")
 _CODE_OPENER = re.compile(r"(?:^|#[!':=]?|//!?|\*|(?<!<!)--(?:\[\[)?|[%;])\s*\Z")
 _MYST_OPENER = re.compile(r"\s*%\s*")
-_GENERATED = re.compile(r"(?<![\w`])@generated(?![\w-])")
+# The mark opens a line or a clause, or ends "this file is". Anywhere else it is a mention.
+_GENERATED = re.compile(
+    r"(?:^[^\w\n`\"]*|[#.,;:!*/(-] *|DO NOT EDIT )"
+    r"(?:(?:this|the) (?:\w+ ){0,3}?(?:is|was|has been) )?(?:auto\w*[ -])?(@generated)(?![\w-])",
+    re.IGNORECASE | re.MULTILINE,
+)
 _YAML_COMMENT = re.compile(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
 _WORD = re.compile(r"\w")
 _CONTAINER = re.compile(
@@ -44,7 +50,7 @@ class Directive(NamedTuple):
 
 def is_generated(source: Source) -> bool:
     return any(
-        _in_comment(passage, mark.start())
+        _in_comment(passage, mark.start(1))
         for passage in source.passages[:1]
         for mark in _GENERATED.finditer(passage.text, 0, GENERATED_WITHIN)
     )
@@ -55,7 +61,9 @@ def directives(passage: Passage) -> Iterator[Directive]:
         if _opens_comment(passage, match.start()):
             rules = tuple((match["rules"] or "").replace(",", " ").split())
             miswritten = not rules and bool(_MISWRITTEN_RULES.match(passage.text, match.end()))
-            yield Directive(passage, *match.span(), match["verb"], rules, miswritten)
+            # "Off" may open a remark, but an "On" that did nothing would leave the file off.
+            verb = "on" if match["verb"].lower() == "on" else match["verb"]
+            yield Directive(passage, *match.span(), verb, rules, miswritten)
 
 
 def _opens_comment(passage: Passage, offset: int) -> bool:
@@ -143,6 +151,9 @@ class Reach:
 
 def _one_block(comment: Block, first: Block, later: Block) -> bool:
     """A list, a table or a quote is one block to an author who writes the comment above it."""
+    depth = len(comment.containers)
+    if len({*first.containers[depth : depth + 1], *later.containers[depth : depth + 1]}) > 1:
+        return False
     return (
         (first.kind == later.kind == "cell" and comment.kind != "cell")
         or (first.listed and later.listed and not comment.listed)

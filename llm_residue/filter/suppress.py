@@ -153,7 +153,8 @@ def _fault(directive: Directive) -> str:
     """Empty for an ordinary comment that only starts with our name."""
     if directive.verb == "ignore":
         return "names no rule. Write it as ignore[rule]."
-    if directive.rules or get_close_matches(directive.verb, _VERBS + _OTHER_TOOLS_VERBS, 1, 0.8):
+    known = _VERBS + _OTHER_TOOLS_VERBS
+    if directive.rules or get_close_matches(directive.verb.lower(), known, 1, 0.8):
         return "is no suppression. Write ignore[rule], ignore-file, off or on."
     return ""
 

@@ -28,7 +28,9 @@ def document_as_meant(passage: Passage, candidates: list[Candidate]) -> Document
                 position = max(position, end)
     if not pieces:
         return passage.document
-    return read_document("".join([*pieces, passage.text[position:]]), passage.format)
+    return read_document(
+        "".join([*pieces, passage.text[position:]]), passage.format, bool(passage.cell)
+    )
 
 
 def zone_of(document: Document, offset: int, is_prose: bool | None) -> Zone:

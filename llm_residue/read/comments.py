@@ -84,7 +84,7 @@ def _blocks(text: str, language: str) -> Iterator[Block]:
 def _paragraphs(text: str, start: int, end: int) -> Iterator[Block]:
     """Split a comment at its empty lines, and set its examples apart as code."""
     current: Block | None = None
-    fenced = example = False
+    fenced = example = is_suppression = False
     for line in text[start:end].split("\n"):
         leader = LEADER.match(line)
         content = line[leader.end() if leader else 0 :].removesuffix("*/").strip()
@@ -93,7 +93,11 @@ def _paragraphs(text: str, start: int, end: int) -> Iterator[Block]:
         is_fence = content.startswith(_FENCES)
         kind: Kind = "code" if fenced or is_fence or example else "comment"
         fenced ^= is_fence
-        if current and (not content or kind != current.kind):
+        # A suppression is no part of the paragraph that it stands beside.
+        follows_suppression, is_suppression = is_suppression, content.startswith("llm-residue:")
+        if current and (
+            not content or kind != current.kind or is_suppression or follows_suppression
+        ):
             yield current
             current = None
         if content:

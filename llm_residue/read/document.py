@@ -58,6 +58,9 @@ class Block(NamedTuple):
     header: str = ""  # of the table column
     language: str = ""  # of a code block
     rigid: bool = False  # the layout depends on the width of the text
+    containers: tuple[
+        str, ...
+    ] = ()  # tell its tables, quotes and lists from others, outermost first
 
 
 class Document:

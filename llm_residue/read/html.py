@@ -33,6 +33,7 @@ class TagSpans:
     def __init__(self) -> None:
         self.spans: list[Span] = []
         self._open_code: tuple[str, int] | None = None
+        self._depth = 0  # of elements with the open one's name
 
     def add(self, span: Span) -> None:
         if not self._open_code:
@@ -44,10 +45,12 @@ class TagSpans:
         elif tag := _TAG.match(markup):
             closing, name = tag[1], tag[2].lower()
             if self._open_code:
-                if closing and name == self._open_code[0]:
+                if name == self._open_code[0] and not markup.endswith("/>"):
+                    self._depth += -1 if closing else 1
+                if not self._depth:
                     self.close(start + len(markup))
             elif name in CODE_TAGS and not closing and not markup.endswith("/>"):
-                self._open_code = name, start
+                self._open_code, self._depth = (name, start), 1
             else:
                 for value in _ATTRIBUTE.finditer(markup):
                     if value[1].lower() not in _PUBLISHED:
@@ -100,6 +103,7 @@ def html_blocks(text: str, offset: int) -> Iterator[Block]:
     """Split at block-level tags. A block holds its opening tag; `offset` is where `text` starts."""
     open_tags = {"blockquote": 0, "li": 0}
     headers: list[str] = []
+    tables: tuple[str, ...] = ()
     column = -1
     for name, start, content, end, markup in _runs(text):
         tag = name.removeprefix("/")
@@ -107,6 +111,7 @@ def html_blocks(text: str, offset: int) -> Iterator[Block]:
             open_tags[tag] = max(0, open_tags[tag] + (1 if tag == name else -1))
         if name in ("table", "/table"):
             headers = []
+            tables = (*tables, str(offset + start)) if name == tag else tables[:-1]
         if tag in ("tr", "table"):
             column = -1
         column += name in ("td", "th")
@@ -124,6 +129,7 @@ def html_blocks(text: str, offset: int) -> Iterator[Block]:
             quoted=open_tags["blockquote"] > 0,
             listed=open_tags["li"] > 0,
             header=headers[column] if name != "th" and 0 <= column < len(headers) else "",
+            containers=tables,
         )
 
 
@@ -131,18 +137,18 @@ def _runs(text: str) -> Iterator[tuple[str, int, int, int, list[tuple[int, int]]
     """Each block-level tag: its name, its span, where its text ends, and the markup in it."""
     name, start, content = "", 0, 0
     markup: list[tuple[int, int]] = []
-    open_code = None
+    open_code = 0
     for tag, tag_start, tag_end in _Markup(text).found:
         bare = tag.removeprefix("/")
         if _KINDS.get(name) == "code" and tag != f"/{name}":
             continue
         if bare in CODE_TAGS and text[tag_end - 2] != "/":
-            open_code = tag if tag == bare else None
+            open_code = max(0, open_code + (1 if tag == bare else -1))
         # Unescaped angle brackets in a code element must not end the block.
         is_inline = bare in _INLINE_TAGS or tag == "!--" or (open_code and tag == bare)
         if not is_inline:
             yield name, start, content, tag_start, markup
-            name, start, content, markup, open_code = tag, tag_start, tag_end, [], None
+            name, start, content, markup, open_code = tag, tag_start, tag_end, [], 0
         markup.append((tag_start, tag_end))
     yield name, start, content, len(text), markup
 

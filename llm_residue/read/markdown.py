@@ -34,8 +34,8 @@ _INLINE_KINDS: dict[str, Kind] = {
 }
 
 
-def read_markdown(text: str, flavour: str) -> Document:
-    front_matter = _FRONT_MATTER.match(text)
+def read_markdown(text: str, flavour: str, is_cell: bool = False) -> Document:
+    front_matter = None if is_cell else _FRONT_MATTER.match(text)
     body = front_matter.end() if front_matter else 0
 
     def parse(start: int, end: int) -> Iterator[Block]:
@@ -63,6 +63,7 @@ class _Reader:
         if depth >= MAX_NESTING:
             raise too_deep()
         inside: Counter[str] = Counter()
+        containers: tuple[str, ...] = ()
         opener = ""
         headers: list[str] = []
         column = cursor = 0
@@ -70,6 +71,10 @@ class _Reader:
             if token.nesting:
                 opener = token.type
                 inside[opener.rpartition("_")[0]] += token.nesting
+                if token.tag in ("table", "blockquote", "ul", "ol"):
+                    # A list can run on into the next part, so only its marker can name it.
+                    name = token.markup if "list" in opener else f"{self.line_starts[0]}{token.map}"
+                    containers = (*containers, name) if token.nesting > 0 else containers[:-1]
                 if opener == "table_open":
                     headers = []
                 column = -1 if opener == "tr_open" else column + (opener in ("th_open", "td_open"))
@@ -84,7 +89,9 @@ class _Reader:
             if token.type != "inline":
                 for block in self._leaf(token, first, start, end, depth):
                     yield block._replace(
-                        quoted=quoted or block.quoted, listed=listed or block.listed
+                        quoted=quoted or block.quoted,
+                        listed=listed or block.listed,
+                        containers=containers + block.containers,
                     )
                 continue
             kind = _INLINE_KINDS.get(opener, "paragraph")
@@ -98,7 +105,9 @@ class _Reader:
                     header = headers[column]
             elif self.flavour == "mdx" and _MDX_STATEMENT.match(self.text, start):
                 kind = "code"
-            yield Block(kind, start, end, self.inline, quoted, listed, header)
+            yield Block(
+                kind, start, end, self.inline, quoted, listed, header, containers=containers
+            )
 
     def _cell_span(self, content: str, start: int, row_end: int) -> tuple[int, int]:
         written = content.replace("|", "\\|")

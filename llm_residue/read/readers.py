@@ -3,7 +3,7 @@
 from llm_residue.read.document import Document
 
 
-def read_document(text: str, format: str) -> Document:
+def read_document(text: str, format: str, is_cell: bool = False) -> Document:
     if format.startswith("code:"):
         from llm_residue.read.comments import read_comments
 
@@ -18,4 +18,4 @@ def read_document(text: str, format: str) -> Document:
         return read_html(text)
     from llm_residue.read.markdown import read_markdown
 
-    return read_markdown(text, format)
+    return read_markdown(text, format, is_cell)

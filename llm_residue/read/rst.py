@@ -36,10 +36,10 @@ def rst_blocks(text: str, start: int, end: int) -> Iterator[Block]:
                 placed[number] = span[1]
                 spans.append((start + span[0], start + span[1]))
         if spans:
-            yield from _blocks(text, piece, spans)
+            yield from _blocks(text, piece, spans, start)
 
 
-def _blocks(text: str, piece: Piece, lines: list[tuple[int, int]]) -> Iterator[Block]:
+def _blocks(text: str, piece: Piece, lines: list[tuple[int, int]], part: int) -> Iterator[Block]:
     start, end = lines[0][0], lines[-1][1]
     if piece.language == "raw-html":
         from llm_residue.read.html import html_blocks
@@ -47,9 +47,14 @@ def _blocks(text: str, piece: Piece, lines: list[tuple[int, int]]) -> Iterator[B
         yield from html_blocks(text[start:end], start)
         return
     ancestors = set()
+    containers: tuple[str, ...] = ()
     node: nodes.Element | None = piece.parent
     while node is not None:
         ancestors.add(node.tagname)
+        if node.tagname in ("table", "block_quote"):
+            containers = (f"{part}:{id(node)}", *containers)
+        elif node.tagname in ("bullet_list", "enumerated_list"):  # may run on into the next part
+            containers = (node.tagname, *containers)
         node = node.parent
     in_table = "entry" in ancestors
     block = Block(
@@ -61,6 +66,7 @@ def _blocks(text: str, piece: Piece, lines: list[tuple[int, int]]) -> Iterator[B
         listed="list_item" in ancestors,
         language=piece.language,
         rigid=in_table,
+        containers=containers,
     )
     if in_table:  # other cells stand between a cell's lines
         yield from (block._replace(start=first, end=last) for first, last in lines)

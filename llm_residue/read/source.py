@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from llm_residue.read.document import Document
     from llm_residue.read.notebook_layout import NotebookLayout
 
-MAX_FILE_BYTES = 200_000_000
+MAX_FILE_BYTES = 160_000_000  # parsing takes up to 40 times a file's size, and this fits in 8 GB
 BOM = "\ufeff"
 
 
@@ -38,7 +38,7 @@ class Passage:
     def document(self) -> "Document":
         from llm_residue.read.readers import read_document
 
-        return read_document(self.text, self.format)
+        return read_document(self.text, self.format, bool(self.cell))
 
     @cached_property
     def line_starts(self) -> list[int]:

@@ -55,7 +55,7 @@ def _parsers(file: Path) -> dict[str, Callable[[object], object]]:
         },
         "allow": strings,
         "tracking_allow_hosts": strings,
-        "forms": lambda value: tuple(map(_form, items(value))),
+        "forms": _forms,
         "require_label_keys": strings,
         "disclose": flag,
         "short_draft_words": count,
@@ -120,7 +120,10 @@ def _glob(pattern: str, folder: Path) -> "Glob":
     return Glob(pattern, folder)
 
 
-def _form(entry: object) -> "Form":
+def _forms(entries: object) -> tuple["Form", ...]:
+    from llm_residue.settings.examples import check_examples
     from llm_residue.settings.user_forms import user_form
 
-    return user_form(entry)
+    forms = tuple(map(user_form, items(entries)))
+    check_examples(forms)
+    return forms

@@ -1,5 +1,6 @@
 """Check a form that a user wrote. It has the shape of the built-in ones."""
 
+import re
 from collections.abc import Callable
 from typing import Any, get_args
 
@@ -37,6 +38,8 @@ def user_form(entry: object) -> Form:
     except (re2.error, ValueError) as error:
         cause = error.args[0].decode() if isinstance(error.args[0], bytes) else error
         raise ValueError(f'"{form.name}" has a bad pattern: {cause}') from error
+    if "C" in re.findall(r"\\(.)", form.pattern + form.phrase):
+        raise ValueError(f'"{form.name}" uses \\C, which can split a character. Write "." instead.')
     if regex.match(b""):
         raise ValueError(f'"{form.name}" has a pattern that matches empty text.')
     for group in NEEDED_GROUPS.get(form.fix, ()):

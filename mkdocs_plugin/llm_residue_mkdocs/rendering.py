@@ -15,8 +15,8 @@ from llm_residue.read.source import Passage
 
 _MARKER = re.compile(r"llmresidue(\d+)x")
 _FENCE_LINE = re.compile(r"[\s>]*(?:```|~~~)")
-# These read other files, or copy a heading's code into a link.
-_LEFT_OUT = ("snippets", "toc", "b64")
+# These read other files, copy a heading's code into a link, or need the site's other pages.
+_LEFT_OUT = ("snippets", "toc", "b64", "preview")
 
 
 class Recorder(Extension):
@@ -66,7 +66,11 @@ class SiteVerdict:
                 position = start
         if not pieces:
             return {}
-        html = self._markdown.reset().convert("".join([*pieces, passage.text[position:]]))
+        try:
+            html = self._markdown.reset().convert("".join([*pieces, passage.text[position:]]))
+        except Exception:  # any extension may need the real build, and then our reader decides
+            vars(self).pop("_markdown", None)  # it may have stopped in any state
+            return {}
         document = read_html(html)
         is_prose: dict[int, bool] = {}
         for mark in _MARKER.finditer(html):

@@ -89,3 +89,49 @@ def test_a_stored_file_of_format_1_opens(project, check_json):
     stored = "\ufeff" + json.dumps({"version": 1, "findings": [entry]}, indent=2)
     project({"a.md": f"Old {T}\n\nNew [cite: 2]\n", FILE: stored.replace("\n", "\r\n")})
     assert [finding["text"] for finding in check_json()[1]["findings"]] == ["[cite: 2]"]
+
+
+def link(page):
+    return f"https://example.org/{page}?utm_source=chatgpt.com"
+
+
+def test_an_entry_accepts_only_its_own_link(project, check_json):
+    project({"a.md": f"See {link('private-name')} now.\n"})
+    check_json("--write-baseline")
+    assert "private-name" not in FILE.read_text()
+    project({"a.md": f"# Title\n\nRead [this]({link('private-name')}).\n"})
+    code, report = check_json()
+    assert (code, report["notices"]) == (0, [])
+    project({"a.md": f"See {link('other')} now.\n"})
+    report = check_json()[1]
+    assert (len(report["findings"]), len(report["notices"])) == (1, 1)
+
+
+def test_an_entry_without_a_link_accepts_it_after_edits(project, check_json):
+    entry = {"path": "a.md", "rule": "tracking-param", "text": "utm_source=chatgpt.com"}
+    stored = {"version": 1, "findings": [entry | {"line_hash": "0", "writer": "check"}]}
+    project({"a.md": f"Reworded {link('a')}\n", FILE: json.dumps(stored)})
+    assert check_json()[1]["findings"] == []
+    check_json("--write-baseline")
+    project({"a.md": f"Reworded {link('b')}\n"})
+    assert len(check_json()[1]["findings"]) == 1
+
+
+def test_two_writers_accept_one_copy(project, check_json):
+    project({"a.md": f"One {T}\n"})
+    check_json("--write-baseline")
+    Baseline(FILE).write(check_text(f"Two {T}", "a.md"), "mkdocs", lambda path: True)
+    project({"a.md": f"One {T}\n\nTwo {T}\n"})
+    assert len(check_json()[1]["findings"]) == 1
+
+
+def test_stale_entries_are_counted_and_fail_nothing(project, check_json):
+    project({f"{name}.md": f"One {T}" for name in ("cleaned", "deleted", "kept", "unchecked")})
+    check_json("--write-baseline")
+    project({"cleaned.md": "One", "unchecked.md": "One"})
+    Path("deleted.md").unlink()
+    code, report = check_json("--strict", "cleaned.md", "kept.md")
+    [notice] = report["notices"]
+    assert (code, notice["path"]) == (0, str(FILE))
+    assert "2 stale entries" in notice["message"]
+    assert check_json("--write-baseline")[1]["notices"] == check_json()[1]["notices"] == []

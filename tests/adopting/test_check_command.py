@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import subprocess
 import sys
@@ -53,7 +54,11 @@ def test_a_full_disk_loses_nothing(project, check_json, monkeypatch):
     ("name", "cause"),
     [
         ("broken.ipynb", "not valid JSON"),
-        ("wide.md", "NUL"),
+        ("empty.ipynb", "is empty"),
+        ("merged.ipynb", "merge conflict at line 2"),
+        ("lfs.ipynb", "Git LFS"),
+        ("wide.md", "UTF-16"),
+        ("stray.md", "stray NUL bytes, the first at line 2, column 3"),
         ("deep.md", "nested"),
         ("locked.md", "read-only"),
         ("dangling.md", "No such file"),
@@ -66,10 +71,12 @@ def test_a_full_disk_loses_nothing(project, check_json, monkeypatch):
 def test_bad_input_is_named_and_the_rest_is_checked(project, check_json, name, cause):
     project({"broken.ipynb": "{", "wide.md": "One".encode("utf-16"), "huge.ipynb": "", "a.txt": ""})
     project({"deep.md": ">" * 200 + f" One {T}", "locked.md": f"One {T}", "z.md": f"One {T}"})
+    project({"empty.ipynb": "\n", "merged.ipynb": "{\n<<<<<<< HEAD\n", "stray.md": "Né\r\nab\0"})
+    project({"lfs.ipynb": "version https://git-lfs.github.com/spec/v1\noid sha256:0\n"})
     os.chmod("locked.md", 0o444)
     os.symlink("nowhere", "dangling.md")
     os.symlink("loop.md", "loop.md")
-    os.truncate("huge.ipynb", 500_000_001)
+    os.truncate("huge.ipynb", 160_000_001)
     code, report = check_json("--fix", name, "z.md")
     [error] = report["errors"]
     assert (code, error["path"], Path("z.md").read_text()) == (2, name, "One")
@@ -131,3 +138,47 @@ def test_a_piped_run_does_not_import_rich(project):
     imports = run(python=["-X", "importtime"]).stderr
     assert b"markdown_it" in imports
     assert b" rich" not in imports
+
+
+@pytest.mark.parametrize("format", ["text", "json", "github", "gitlab", "sarif", "html"])
+def test_text_that_is_not_utf8_gets_a_notice(project, capsys, format):
+    project({"a.md": "希望对你有帮助".encode("gbk"), "b.md": "希望"})
+    assert main(["check", "--strict", "--format", format]) == 0
+    out, err = capsys.readouterr()
+    assert (err if format == "text" else out).count("only its ASCII text was checked") == 1
+
+
+def with_little_memory(*arguments, stdin=b""):
+    script = f"""if True:
+        import os, resource, sys
+        from llm_residue.commands import cli, workers
+        workers.BATCH_BYTES, os.sched_getaffinity = 1, lambda pid: (0, 1)
+        resource.setrlimit(resource.RLIMIT_DATA, (150_000_000, 150_000_000))
+        sys.exit(cli.main(["check", "--format", "json", *{arguments!r}]))"""
+    done = subprocess.run([sys.executable, "-c", script], input=stdin, capture_output=True)
+    return done.returncode, json.loads(done.stdout)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not keep the limit")
+class TestLittleMemory:
+    def test_standard_input_reserves_none(self, project):
+        assert with_little_memory("-", stdin=b"One")[0] == 0
+
+    @pytest.mark.parametrize("others", [1, 20], ids=["alone", "on workers"])
+    def test_it_is_one_files_error(self, project, others):
+        project({"big.md": "word " * 20_000_000} | {f"{n}.md": f"A {T}" for n in range(others)})
+        code, report = with_little_memory()
+        [error] = report["errors"]
+        assert (code, error["path"], len(report["findings"])) == (2, "big.md", others)
+        assert "memory" in error["message"]
+
+
+def test_too_little_memory_to_fix_leaves_the_file(project, check_json, monkeypatch):
+    def fail(*arguments):
+        raise MemoryError
+
+    project({"a.md": f"One {T}"})
+    monkeypatch.setattr("llm_residue.fix.apply.fix_source", fail)
+    code, report = check_json("--fix")
+    assert (code, len(report["findings"]), report["errors"][0]["path"]) == (2, 1, "a.md")
+    assert Path("a.md").read_text() == f"One {T}"
