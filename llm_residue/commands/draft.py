@@ -10,10 +10,11 @@ from llm_residue.decide import Mode
 from llm_residue.draft.gate import judge
 from llm_residue.draft.report import write_json, write_text
 from llm_residue.draft.sources import read_sources
-from llm_residue.errors import FileError
+from llm_residue.errors import FileError, reading
 from llm_residue.paths import display_path
 from llm_residue.read.formats import PAGES
 from llm_residue.read.source import Source, decode, read_source
+from llm_residue.report.summary import write_notices
 from llm_residue.settings.load import SettingsFinder
 
 WRITERS = {"text": write_text, "json": write_json}
@@ -45,7 +46,10 @@ def run(arguments: argparse.Namespace) -> int:
     for name, path in paths.items():
         settings = finder.for_folder(os.path.dirname(path))
         try:
-            verdicts[name] = judge(_read(path), sources, arguments.mode, settings, arguments.strict)
+            with reading(path):
+                draft = _read(path)
+                verdicts[name] = judge(draft, sources, arguments.mode, settings, arguments.strict)
+            write_notices(draft.notices)
         except FileError as error:
             write_error(error)
     WRITERS[arguments.format](verdicts)

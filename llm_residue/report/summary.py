@@ -2,10 +2,11 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from llm_residue.api import Result
 from llm_residue.decide import Decision
+from llm_residue.errors import Notice
 from llm_residue.finding import Finding, printable
 
 
@@ -41,7 +42,11 @@ def write_errors(result: Result) -> None:
     sys.stdout.flush()  # so that a log of both streams keeps their order
     for error in result.errors:
         print(f"error: {printable(str(error))}", file=sys.stderr)
-    for notice in result.notices:
+    write_notices(result.notices)
+
+
+def write_notices(notices: Iterable[Notice]) -> None:
+    for notice in notices:
         print(f"note: {printable(str(notice))}", file=sys.stderr)
 
 

@@ -148,6 +148,12 @@ def test_text_that_is_not_utf8_gets_a_notice(project, capsys, format):
     assert (err if format == "text" else out).count("only its ASCII text was checked") == 1
 
 
+def test_so_does_a_draft(project, capsys):
+    project({"a.md": "希望对你有帮助".encode("gbk")})
+    assert main(["draft", "a.md"]) == 0
+    assert "only its ASCII text was checked" in capsys.readouterr().err
+
+
 def with_little_memory(*arguments, stdin=b""):
     script = f"""if True:
         import os, resource, sys
