@@ -209,4 +209,4 @@ def test_a_page_that_cannot_be_checked_does_not_pass(project):
     project({"mkdocs.yml": config(), "docs/index.md": "Text\0 [cite: 1].\n"})
     build = mkdocs("--strict")
     assert build.code == 1
-    assert "docs/index.md: unreadable holds NUL bytes" in build.log
+    assert "docs/index.md: unreadable holds stray NUL bytes" in build.log
