@@ -491,6 +491,8 @@ CLEAN_PAGES = {
         "a.md",
         "---\ntitle: A chat transcript\n---\n\n#### list jobs\n\nSure! Here is the list.",
     ),
+    "terminal panel": ("a.md", "┏━━━━━━━━┓\n┃ Would you like me to print it? ┃\n┗━━━━━━━━┛"),
+    "logged turn": ("a.md", "INFO ==== assistant ====\nINFO Done. Want me to list them?"),
     "label of a reply": ("a.md", "**Expected response:**\n\nCertainly! Here is the list."),
     "list of replies": ("a.md", "Messages that it sends:\n\n- Would you like me to retry?"),
     "script in a prompt": ("SKILL.md", "Greet them.\n\nWould you like me to print?\n\nThen wait."),

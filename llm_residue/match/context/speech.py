@@ -22,6 +22,7 @@ _CJK_SPEAKERS = (
 _SPEAKER = rf"(?:\b(?:{_SPEAKERS})\b|{_CJK_SPEAKERS})"
 _NAME = rf"[^\w\n]*(?:[\w.-]+ ){{0,2}}{_SPEAKER}(?:[ -][\w.-]+){{0,2}}(?: ?\([^()\n]*\))?"
 _TURN = rf"(?im)^(?:{_NAME}(?:, \w+)?[ \]]*[:：]|\W*\[{_SPEAKER}\]|[ \t]*[🤖👤🧑])"
+_TURN += rf"|=== {_SPEAKER} ==="  # as loggers write it
 _TITLE = (
     rf"(?i)\W*(?:(?:example|sample|expected|final|the) )?(?:{_SPEAKER}(?:'s)? ?){{1,2}}"
     r"(?:[\d\W]*|\(\d[^()]*\)\W*)"
@@ -59,6 +60,7 @@ _REPLY_COLUMN = (
     rf"(?i){_SPEAKER}|respons|repl[iy]|answer|example|phrase|pattern|message|utterance|says|avoid"
 )
 _BUBBLE = r"""(?i)class(?:name)?=["'][^"']*\b(?:bot|assistant|bubble|chat|msg|message|response)"""
+_PANEL = r"\s*[│┃║] [^├└]*\Z"  # the side of a box that a program drew round its output
 _QUESTION = r"[?？][^\w{\[(]*(?:\{[^{}]*\}|\]\([^()]*\)|\[#?\]\([^()]*\))?\W*\Z"
 _ASKS = r"\W*(?:(?:Q\d*|Question|问|質問)\s*[:：.]|(?:Can|Could|Do|Does|Is|Are|May) [^.!]*\Z)"
 _ANSWER_LABEL = r"(?i)\A\W*(?:a\d*|ans|answer|r|答|回答|답)\s*[:：.)]\W*\Z"
@@ -68,7 +70,7 @@ def transcript(hit: Hit) -> bool:
     """The match is in a turn of a dialogue, or in a reply that the page shows as one."""
     if re.search(_TURN, hit.before) or re.search(_REPLY_COLUMN, hit.block.header):
         return True
-    if _follows_name(hit) or _in_named_chat(hit):
+    if re.match(_PANEL, hit.line_before) or _follows_name(hit) or _in_named_chat(hit):
         return True
     section = next((block.end for block in _earlier(hit) if block.kind == "heading"), 0)
     if re.search(_BUBBLE, hit.passage.text[max(section, hit.block.start - 200) : hit.start]):
