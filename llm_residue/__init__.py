@@ -2,11 +2,11 @@
 
 from llm_residue.api import Result, check_paths, check_text, fix_text
 from llm_residue.draft.gate import RuleResult, Verdict, lint_draft
-from llm_residue.errors import FileError, Notice, ResidueError, SettingsError
-from llm_residue.finding import Finding
-from llm_residue.labels.read import Labels, Section, read_labels
-from llm_residue.settings.load import load_settings
-from llm_residue.settings.schema import Settings
+from llm_residue.model.errors import FileError, Notice, ResidueError, SettingsError
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.rules.labels.read import Labels, Section, read_labels
+from llm_residue.run.settings.load import load_settings
 
 __all__ = [
     "FileError",

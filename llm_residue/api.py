@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from llm_residue.engine import check_source
-from llm_residue.errors import FileError, Notice, ResidueError
-from llm_residue.finding import Finding
-from llm_residue.read.formats import format_of
-from llm_residue.read.source import Source, read_source
-from llm_residue.settings.load import SettingsFinder
-from llm_residue.settings.schema import Settings
-from llm_residue.tally import Tally
+from llm_residue.formats.source import Source, read_source
+from llm_residue.formats.table import format_of
+from llm_residue.model.errors import FileError, Notice, ResidueError
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.run.check import check_source
+from llm_residue.run.settings.load import SettingsFinder
+from llm_residue.run.tally import Tally
 
 
 class Result(NamedTuple):
@@ -33,7 +33,7 @@ def check_text(
 
 def fix_text(text: str, path: Path | str = "text.md", settings: Settings | None = None) -> str:
     """The text with every safe fix applied."""
-    from llm_residue.fix.apply import fix_source
+    from llm_residue.run.fix.apply import fix_source
 
     chosen = settings or Settings()
     return fix_source(Source(text, Path(path)), lambda source: check_source(source, chosen))[0].text
@@ -116,7 +116,7 @@ def files_to_check(
 def _files_at(start: Path, suffix: str) -> tuple[list[Path], list[Notice]]:
     if not os.path.isdir(start) or not os.access(start, os.R_OK | os.X_OK):
         return [start], []
-    from llm_residue.read.walk import Walk
+    from llm_residue.formats.walk import Walk
 
     walk = Walk(start)
     # The walk also gives the folders that it could not list, and each must get its error.

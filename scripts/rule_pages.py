@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from llm_residue import check_text
-from llm_residue.finding import printable
-from llm_residue.fix.plans import FIXES
-from llm_residue.match.context import TESTS
-from llm_residue.match.forms import Form, catalog
-from llm_residue.rules import RULES, Rule
+from llm_residue.model.finding import printable
+from llm_residue.rules.context import TESTS
+from llm_residue.rules.forms.catalog import Form, catalog
+from llm_residue.rules.forms.fixes import FIXES
+from llm_residue.rules.table import RULES, Rule
 
 DOCS = Path(__file__).parents[1] / "docs"
 TEXTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))

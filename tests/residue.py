@@ -1,7 +1,7 @@
 """Shorthand for tables of residue and its look-alikes."""
 
 from llm_residue import check_text
-from llm_residue.settings.schema import Settings
+from llm_residue.model.settings import Settings
 
 
 def found(rule, text, name="page.md", **settings):

@@ -4,7 +4,7 @@ import pytest
 
 from llm_residue import ResidueError, Settings, check_text
 from llm_residue.draft.gate import lint_draft
-from llm_residue.rules import RULES
+from llm_residue.rules.table import RULES
 
 GUIDE = "https://docs.example.org/guide"
 SOURCES = [{"url": GUIDE, "text": "Call run_job on a Queue from jobs, with max_tries."}]

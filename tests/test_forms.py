@@ -3,9 +3,9 @@
 import pytest
 
 from llm_residue import check_text, fix_text
-from llm_residue.match.candidates import matches
-from llm_residue.match.fold import Folded
-from llm_residue.match.forms import catalog
+from llm_residue.formats.fold import Folded
+from llm_residue.rules.forms.candidates import matches
+from llm_residue.rules.forms.catalog import catalog
 
 FORMS = catalog().forms
 each_form = pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)

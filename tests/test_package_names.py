@@ -193,7 +193,7 @@ def test_griffe_is_not_imported_until_a_page_names_something(project):
     project(PACKAGE | {"a.md": "Run your jobs."})
     code = "import sys, llm_residue; llm_residue.check_paths(['a.md']); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "llm_residue.names.unknown" in modules
+    assert "llm_residue.rules.names.unknown" in modules
     assert not {"griffe", "markdown_it"} & set(modules)
 
 

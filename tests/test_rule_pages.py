@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from llm_residue import check_text, fix_text
-from llm_residue.rules import RULES
-from llm_residue.settings.load import load_settings
+from llm_residue.rules.table import RULES
+from llm_residue.run.settings.load import load_settings
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "rule_pages.py"))
 DOCS, TEXTS, PAGES = SCRIPT["DOCS"], SCRIPT["TEXTS"], SCRIPT["pages"]()

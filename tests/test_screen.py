@@ -9,11 +9,11 @@ from pages import MARKUP, pages
 from wordings import GAPS, disguised, parsed, wording
 
 from llm_residue import check_text
-from llm_residue.match.candidates import matches
-from llm_residue.match.fold import Folded
-from llm_residue.match.forms import Form, catalog
-from llm_residue.match.screen import Screen, screen_for
-from llm_residue.read import markdown, rst
+from llm_residue.formats import markdown, rst
+from llm_residue.formats.fold import Folded
+from llm_residue.rules.forms.candidates import matches
+from llm_residue.rules.forms.catalog import Form, catalog
+from llm_residue.rules.forms.screen import Screen, screen_for
 
 FORMS = catalog().forms
 

@@ -3,7 +3,7 @@
 import re
 from re import _parser
 
-from llm_residue.match.notation import translate
+from llm_residue.rules.forms.notation import translate
 
 GAPS = [
     " ",

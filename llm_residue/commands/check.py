@@ -12,15 +12,15 @@ from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.progress import with_progress
 from llm_residue.commands.streams import read_stdin
 from llm_residue.commands.workers import checked
-from llm_residue.decide import Mode, decide
-from llm_residue.engine import check_source
-from llm_residue.errors import FileError, ResidueError
-from llm_residue.finding import Finding
-from llm_residue.read.formats import format_of
-from llm_residue.read.source import Source, decode, encode, read_source
-from llm_residue.settings.load import load_settings
-from llm_residue.settings.schema import Settings
-from llm_residue.tally import Tally
+from llm_residue.formats.source import Source, decode, encode, read_source
+from llm_residue.formats.table import format_of
+from llm_residue.model.errors import FileError, ResidueError
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.run.check import check_source
+from llm_residue.run.decide import Mode, decide
+from llm_residue.run.settings.load import load_settings
+from llm_residue.run.tally import Tally
 
 FORMATS = ("text", "json", "github", "gitlab", "sarif", "html")
 
@@ -116,7 +116,7 @@ def _mend(
     findings = check_source(source, settings)
     if not _needs_mending(findings, arguments):
         return source, findings
-    from llm_residue.fix.apply import fix_source
+    from llm_residue.run.fix.apply import fix_source
 
     fixed, remaining = fix_source(source, partial(check_source, settings=settings), findings)
     if arguments.diff:
@@ -125,7 +125,7 @@ def _mend(
         write_diff(source.path, source.text, fixed.text)
         return source, findings
     if saves and fixed.text != source.text:
-        from llm_residue.fix.save import save
+        from llm_residue.run.fix.save import save
 
         save(source.path, fixed.text, source.text)
     tally.fixed += sum(finding.fixable for finding in findings)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from llm_residue.commands.streams import discard, write_error
-from llm_residue.errors import ResidueError
+from llm_residue.model.errors import ResidueError
 
 # Each names a module here with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from llm_residue.api import files_to_check
 from llm_residue.commands.streams import write_error
-from llm_residue.errors import FileError, reading
-from llm_residue.finding import printable
-from llm_residue.labels.read import Labels, Section, labels_of
-from llm_residue.paths import display_path
-from llm_residue.read.source import read_source
+from llm_residue.formats.source import read_source
+from llm_residue.model.errors import FileError, reading
+from llm_residue.model.finding import printable
+from llm_residue.model.paths import display_path
+from llm_residue.rules.labels.read import Labels, Section, labels_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
-from llm_residue.errors import FileError
-from llm_residue.filter.baseline import COMMAND, Baseline
-from llm_residue.finding import Finding
-from llm_residue.settings.schema import Settings
-from llm_residue.tally import Tally
+from llm_residue.model.errors import FileError
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.run.baseline import COMMAND, Baseline
+from llm_residue.run.tally import Tally
 
 
 class Recorder(Tally):

@@ -2,12 +2,12 @@
 
 import argparse
 
-from llm_residue.errors import ResidueError
-from llm_residue.finding import printable
-from llm_residue.match.forms import catalog
-from llm_residue.rules import RULES
-from llm_residue.settings.load import load_settings
-from llm_residue.settings.values import suggest
+from llm_residue.model.errors import ResidueError
+from llm_residue.model.finding import printable
+from llm_residue.rules.forms.catalog import catalog
+from llm_residue.rules.table import RULES
+from llm_residue.run.settings.load import load_settings
+from llm_residue.run.settings.values import suggest
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-from llm_residue.errors import FileError, reading
-from llm_residue.finding import printable
-from llm_residue.read.source import check_size
+from llm_residue.formats.source import check_size
+from llm_residue.model.errors import FileError, reading
+from llm_residue.model.finding import printable
 
 
 def read_stdin(name: Path) -> bytes:

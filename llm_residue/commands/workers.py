@@ -9,11 +9,11 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from llm_residue.engine import check_source
-from llm_residue.errors import FileError, Notice, reading
-from llm_residue.finding import Finding
-from llm_residue.read.source import read_source
-from llm_residue.settings.schema import Settings
+from llm_residue.formats.source import read_source
+from llm_residue.model.errors import FileError, Notice, reading
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.run.check import check_source
 
 Job = tuple[Path, Settings]
 Outcome = tuple[list[Finding], list[Notice]] | FileError

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from llm_residue.decide import Mode, decide
-from llm_residue.engine import form_problems, locate, module_problems, not_allowed, with_labels
-from llm_residue.errors import ResidueError, reading
-from llm_residue.filter.secrets import without_secrets
-from llm_residue.finding import Finding, Problem
-from llm_residue.read.source import Source
-from llm_residue.rules import RULES
-from llm_residue.settings.schema import Settings
+from llm_residue.formats.source import Source
+from llm_residue.model.errors import ResidueError, reading
+from llm_residue.model.finding import Finding, Problem
+from llm_residue.model.settings import Settings
+from llm_residue.rules.table import RULES
+from llm_residue.run.check import form_problems, locate, module_problems, not_allowed, with_labels
+from llm_residue.run.decide import Mode, decide
+from llm_residue.run.secrets import without_secrets
 
 if TYPE_CHECKING:
-    from llm_residue.draft.sources import Given
+    from llm_residue.rules.drafts.sources import Given
 
 # A draft cannot excuse itself, so its suppressions are not read at all.
 DRAFT_RULES = tuple(name for name in RULES if name != "unused-suppression")
@@ -43,7 +43,7 @@ def lint_draft(
     strict: bool = False,
 ) -> Verdict:
     """The verdict on a Markdown draft. `sources` are what the model was given: `url` and `text`."""
-    from llm_residue.draft.sources import parse_sources
+    from llm_residue.rules.drafts.sources import parse_sources
 
     if mode not in get_args(Mode):
         raise ResidueError(f'unknown mode "{mode}". Use one of: {", ".join(get_args(Mode))}.')
@@ -78,10 +78,10 @@ def _outcomes(
     draft: Source, sources: "list[Given] | None", settings: Settings
 ) -> dict[str, list[Problem] | None]:
     """Each rule's problems, or None where it lacks the sources or the setting that it needs."""
-    from llm_residue.draft.citations import uncited, unknown_links
-    from llm_residue.draft.identifiers import unknown_names
-    from llm_residue.draft.phrases import DRAFT_FORMS
-    from llm_residue.names import banned
+    from llm_residue.rules.drafts.citations import uncited, unknown_links
+    from llm_residue.rules.drafts.identifiers import unknown_names
+    from llm_residue.rules.drafts.phrases import DRAFT_FORMS
+    from llm_residue.rules.names import banned
 
     by_sources = {"uncited": uncited, "unknown-link": unknown_links, "unknown-name": unknown_names}
     outcomes: dict[str, list[Problem] | None] = {

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from llm_residue.draft.gate import DRAFT_RULES, Verdict
-from llm_residue.finding import printable
+from llm_residue.model.finding import printable
 from llm_residue.report.json import finding_json
 
 Verdicts = Mapping[str, Verdict]  # by the draft's path

@@ -2,7 +2,7 @@
 
 import re
 
-from llm_residue.finding import Finding, printable
+from llm_residue.model.finding import Finding, printable
 
 MATCH_LIMIT = 200
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
-from llm_residue.finding import Finding
-from llm_residue.paths import display_path
+from llm_residue.model.finding import Finding
+from llm_residue.model.paths import display_path
 
 
 def fingerprinted(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:

@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 
 from llm_residue.api import Result
-from llm_residue.decide import Decision
-from llm_residue.errors import FileError, Notice
-from llm_residue.finding import printable
-from llm_residue.paths import display_path
+from llm_residue.model.errors import FileError, Notice
+from llm_residue.model.finding import printable
+from llm_residue.model.paths import display_path
 from llm_residue.report.fingerprints import fingerprint, fingerprinted
 from llm_residue.report.summary import cell_message, physical_line, write_errors
+from llm_residue.run.decide import Decision
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 

@@ -3,10 +3,10 @@
 import json
 
 from llm_residue.api import Result
-from llm_residue.decide import Decision
-from llm_residue.errors import FileError, Notice
-from llm_residue.finding import Finding
-from llm_residue.paths import display_path
+from llm_residue.model.errors import FileError, Notice
+from llm_residue.model.finding import Finding
+from llm_residue.model.paths import display_path
+from llm_residue.run.decide import Decision
 
 _FIELDS = (
     "cell",

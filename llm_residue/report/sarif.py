@@ -8,13 +8,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from llm_residue.api import Result
-from llm_residue.decide import Decision
-from llm_residue.errors import FileError, Notice
-from llm_residue.finding import Finding, printable
-from llm_residue.paths import display_path
+from llm_residue.model.errors import FileError, Notice
+from llm_residue.model.finding import Finding, printable
+from llm_residue.model.paths import display_path
 from llm_residue.report.fingerprints import fingerprinted
 from llm_residue.report.summary import cell_message, physical_line, write_errors
-from llm_residue.rules import RULES
+from llm_residue.rules.table import RULES
+from llm_residue.run.decide import Decision
 
 SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

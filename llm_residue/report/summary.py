@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from llm_residue.api import Result
-from llm_residue.decide import Decision
-from llm_residue.errors import Notice
-from llm_residue.finding import Finding, printable
+from llm_residue.model.errors import Notice
+from llm_residue.model.finding import Finding, printable
+from llm_residue.run.decide import Decision
 
 
 def counted(number: int, noun: str) -> str:

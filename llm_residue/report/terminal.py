@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from llm_residue.finding import Finding, printable
+from llm_residue.model.finding import Finding, printable
 from llm_residue.report.excerpt import excerpt
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}

@@ -3,8 +3,8 @@
 import sys
 
 from llm_residue.api import Result
-from llm_residue.decide import Decision
 from llm_residue.report.summary import closing, rule_counts, write_errors
+from llm_residue.run.decide import Decision
 
 
 def write(result: Result, decision: Decision) -> None:

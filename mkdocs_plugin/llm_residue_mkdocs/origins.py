@@ -9,8 +9,8 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from llm_residue.build.docstrings import docstring_origins
-from llm_residue.build.origin import Origin, file_origins
+from llm_residue.site.docstrings import docstring_origins
+from llm_residue.site.origin import Origin, file_origins
 from llm_residue_mkdocs.pages import config_file
 
 _SNIPPET_BLOCK = re.compile(r"^[ \t]*-+8<-+[ \t]*\n(.*?)^[ \t]*-+8<-+[ \t]*$", re.M | re.S)

@@ -9,16 +9,16 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Section
 from mkdocs.structure.pages import Page
 
-from llm_residue.build.origin import Origin, file_origins, whole
-from llm_residue.build.outcome import unreadable
-from llm_residue.build.page import PageCheck, without_position
-from llm_residue.build.site import values_as_page
-from llm_residue.errors import FileError
-from llm_residue.finding import Finding
-from llm_residue.labels.read import has_label_cue
-from llm_residue.read.formats import format_of
-from llm_residue.read.source import Source, read_source
-from llm_residue.settings.schema import Settings
+from llm_residue.formats.source import Source, read_source
+from llm_residue.formats.table import format_of
+from llm_residue.model.errors import FileError
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.rules.labels.read import has_label_cue
+from llm_residue.site.origin import Origin, file_origins, whole
+from llm_residue.site.outcome import unreadable
+from llm_residue.site.page import PageCheck, without_position
+from llm_residue.site.site import values_as_page
 from llm_residue_mkdocs.rendering import SiteVerdict
 
 LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)

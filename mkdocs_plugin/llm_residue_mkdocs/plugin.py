@@ -15,9 +15,9 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from llm_residue.build.outcome import conclude
-from llm_residue.build.site import site_settings
-from llm_residue.errors import ResidueError
+from llm_residue.model.errors import ResidueError
+from llm_residue.site.outcome import conclude
+from llm_residue.site.site import site_settings
 from llm_residue_mkdocs.pages import SiteCheck, config_file
 from llm_residue_mkdocs.rendering import Recorder
 
@@ -149,7 +149,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def _conclude_with_links(self, config: MkDocsConfig) -> None:
         """Only now have other plugins written their feeds and redirects, which links may name."""
-        from llm_residue.build.own_links import without_built
+        from llm_residue.site.own_links import without_built
 
         output = Path(config.site_dir)
         self.site.findings = without_built(self.site.findings, config.site_url or "", output)

@@ -10,8 +10,8 @@ from markdown.preprocessors import Preprocessor
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.meta import get_data
 
-from llm_residue.match.candidates import Candidate
-from llm_residue.read.source import Passage
+from llm_residue.formats.source import Passage
+from llm_residue.rules.forms.candidates import Candidate
 
 _MARKER = re.compile(r"llmresidue(\d+)x")
 _FENCE_LINE = re.compile(r"[\s>]*(?:```|~~~)")
@@ -55,7 +55,7 @@ class SiteVerdict:
     def of_body(
         self, passage: Passage, candidates: Sequence[Candidate], position: int = 0
     ) -> dict[int, bool]:
-        from llm_residue.read.html import read_html
+        from llm_residue.formats.html import read_html
 
         pieces = []
         for start in sorted({candidate.start for candidate in candidates}):

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from llm_residue.engine import check_source
-from llm_residue.finding import Finding
-from llm_residue.read.source import Passage, Source
-from llm_residue.settings.schema import Settings
-from llm_residue.tally import Tally
+from llm_residue.formats.source import Passage, Source
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.run.check import check_source
+from llm_residue.run.tally import Tally
 
 
 def new_findings(source: Source, settings: Settings) -> list[Finding]:

@@ -8,9 +8,9 @@ import json
 import re
 from pathlib import Path
 
-from llm_residue.finding import Finding
-from llm_residue.fix.save import save
-from llm_residue.read.source import Passage, Source, read_source
+from llm_residue.formats.source import Passage, Source, read_source
+from llm_residue.model.finding import Finding
+from llm_residue.run.fix.save import save
 from llm_residue_jupyter.cells import origins
 
 _NAME = re.compile(r"(?P<stem>.*)\w{8}_nbqa_ipynb\.(?:md|py)")

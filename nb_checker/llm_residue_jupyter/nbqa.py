@@ -7,13 +7,13 @@ from typing import get_args
 
 from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.cli import run_command
-from llm_residue.decide import Mode, decide
-from llm_residue.engine import check_source
-from llm_residue.finding import Finding
-from llm_residue.fix.apply import fix_source
-from llm_residue.read.source import Source
-from llm_residue.settings.schema import Settings
-from llm_residue.tally import Tally
+from llm_residue.formats.source import Source
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.run.check import check_source
+from llm_residue.run.decide import Mode, decide
+from llm_residue.run.fix.apply import fix_source
+from llm_residue.run.tally import Tally
 from llm_residue_jupyter.cells import new_findings
 from llm_residue_jupyter.extract import Extract, notebook_of
 

@@ -9,13 +9,13 @@ from nbconvert.nbconvertapp import NbConvertApp
 from nbconvert.preprocessors import Preprocessor
 from traitlets import Bool, Enum
 
-from llm_residue.decide import Mode, decide, fails
-from llm_residue.errors import ResidueError
-from llm_residue.finding import Finding, printable
-from llm_residue.fix.strip import strip_tracking
-from llm_residue.read.source import Source, read_source
-from llm_residue.settings.load import load_settings
-from llm_residue.settings.schema import Settings
+from llm_residue.formats.source import Source, read_source
+from llm_residue.model.errors import ResidueError
+from llm_residue.model.finding import Finding, printable
+from llm_residue.model.settings import Settings
+from llm_residue.run.decide import Mode, decide, fails
+from llm_residue.run.fix.strip import strip_tracking
+from llm_residue.run.settings.load import load_settings
 from llm_residue_jupyter.cells import new_findings, origins
 
 

@@ -6,9 +6,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from llm_residue.build.origin import file_origins
-from llm_residue.build.prompts import scrub_copies, scrub_excerpts
-from llm_residue.labels.disclose import disclose, without_prompts
+from llm_residue.site.disclose import disclose, without_prompts
+from llm_residue.site.origin import file_origins
+from llm_residue.site.prompts import scrub_copies, scrub_excerpts
 from llm_residue_sphinx.pages import page_format
 
 

@@ -11,10 +11,10 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from llm_residue.build.outcome import Outcome, conclude, unreadable
-from llm_residue.build.site import site_settings
-from llm_residue.errors import FileError, ResidueError
-from llm_residue.finding import printable
+from llm_residue.model.errors import FileError, ResidueError
+from llm_residue.model.finding import printable
+from llm_residue.site.outcome import Outcome, conclude, unreadable
+from llm_residue.site.site import site_settings
 from llm_residue_sphinx.pages import Reading, check_config, conf_file
 from llm_residue_sphinx.record import fingerprint, record_of
 

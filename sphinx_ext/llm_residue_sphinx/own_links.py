@@ -5,8 +5,8 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from llm_residue.build.own_links import without_built
-from llm_residue.finding import Finding
+from llm_residue.model.finding import Finding
+from llm_residue.site.own_links import without_built
 from llm_residue_sphinx.record import record_of
 
 

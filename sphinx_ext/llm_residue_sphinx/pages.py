@@ -11,13 +11,13 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.i18n import docname_to_domain
 
-from llm_residue.build.origin import Origin, file_origins, whole
-from llm_residue.build.page import PageCheck
-from llm_residue.build.site import values_as_page
-from llm_residue.finding import Finding
-from llm_residue.read.formats import format_of
-from llm_residue.read.source import Source
-from llm_residue.settings.schema import Settings
+from llm_residue.formats.source import Source
+from llm_residue.formats.table import format_of
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.site.origin import Origin, file_origins, whole
+from llm_residue.site.page import PageCheck
+from llm_residue.site.site import values_as_page
 from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html, split_at_colon
 
 _FORMATS = {"restructuredtext": "rst", "markdown": "markdown", "myst-nb": "markdown"}
@@ -82,7 +82,7 @@ class Reading:
             yield Path(self.app.srcdir, folder, config.language, "LC_MESSAGES", name)
 
     def _origins(self, check: PageCheck, doctree: nodes.document) -> list[Origin]:
-        from llm_residue.build.docstrings import docstring_origins
+        from llm_residue.site.docstrings import docstring_origins
 
         sources = {element.source or "" for element in doctree.findall(nodes.Element)}
         names = [name for name, _ in self.documented]

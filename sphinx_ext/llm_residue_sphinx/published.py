@@ -9,10 +9,10 @@ from typing import Any
 from docutils import nodes
 from sphinx import addnodes
 
-from llm_residue.finding import Problem
-from llm_residue.match.candidates import Candidate
-from llm_residue.match.fold import spelling
-from llm_residue.read.source import Passage
+from llm_residue.formats.fold import spelling
+from llm_residue.formats.source import Passage
+from llm_residue.model.finding import Problem
+from llm_residue.rules.forms.candidates import Candidate
 
 DOCSTRING = ":docstring of "
 
@@ -161,7 +161,7 @@ class FileInTree:
         after = passage.text[line_end : end + _REACH]
         lines = [passage.text[max(line_start, start - _REACH) : min(line_end, end + _REACH)]]
         zone = passage.document.zone_at(start)
-        if zone == "fence" or passage.document.block_at(start).kind == "marker":
+        if zone == "fence" or passage.document.block_at(start).role == "marker":
             # The doctree keeps only what such a line encloses.
             lines += [before.rstrip().rpartition("\n")[2], after.lstrip().partition("\n")[0]]
         prose, code = self._written

@@ -6,9 +6,9 @@ from zlib import crc32
 
 from sphinx.environment import BuildEnvironment
 
-from llm_residue.finding import Finding
-from llm_residue.match.forms import catalog
-from llm_residue.settings.schema import Settings
+from llm_residue.model.finding import Finding
+from llm_residue.model.settings import Settings
+from llm_residue.rules.forms.catalog import catalog
 
 
 class Record:
@@ -36,7 +36,7 @@ def _package_files(settings: Settings) -> list[tuple[Path, float]]:
     """A renamed function makes an unchanged document wrong."""
     if not settings.packages:
         return []
-    from llm_residue.names.packages import locate
+    from llm_residue.rules.names.packages import locate
 
     files = (
         file

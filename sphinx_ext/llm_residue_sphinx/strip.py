@@ -4,8 +4,8 @@ import re
 
 from docutils import nodes
 
-from llm_residue.fix.strip import strip_tracking, strip_url
-from llm_residue.settings.schema import Settings
+from llm_residue.model.settings import Settings
+from llm_residue.run.fix.strip import strip_tracking, strip_url
 
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt|var)\b")
 

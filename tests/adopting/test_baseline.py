@@ -5,7 +5,7 @@ import pytest
 
 from llm_residue import check_paths, check_text
 from llm_residue.commands.cli import main
-from llm_residue.filter.baseline import Baseline
+from llm_residue.run.baseline import Baseline
 
 T = "[cite: 1]"
 FILE = Path(".llm-residue-baseline.json")

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from llm_residue import FileError, check_text, fix_text
-from llm_residue.fix.apply import apply_edits
-from llm_residue.match.forms import catalog
-from llm_residue.read.source import Source
+from llm_residue.formats.source import Source
+from llm_residue.rules.forms.catalog import catalog
+from llm_residue.run.fix.apply import apply_edits
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from llm_residue import check_paths
-from llm_residue.paths import display_path
+from llm_residue.model.paths import display_path
 
 T = "One [cite: 1]"
 

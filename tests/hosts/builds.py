@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from llm_residue.rules import RULES
+from llm_residue.rules.table import RULES
 
 _FINDING = re.compile(rf"(\S+?):+ (?:WARNING: )?({'|'.join(RULES)}) ")
 

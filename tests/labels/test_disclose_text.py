@@ -8,7 +8,7 @@ import pytest
 from docutils.core import publish_parts
 from markdown_it import MarkdownIt
 
-from llm_residue.labels.disclose import disclose, disclose_cells, without_prompts
+from llm_residue.site.disclose import disclose, disclose_cells, without_prompts
 
 PROPERTIES = 'model="m" date=2025-01-31 prompt="""SECRET\nSECRET"""'
 MARKDOWN_PARSERS = [

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from llm_residue import Settings, check_text, fix_text
-from llm_residue.labels.disclose import disclose
-from llm_residue.labels.read import read_labels
-from llm_residue.read.formats import format_of
+from llm_residue.formats.table import format_of
+from llm_residue.rules.labels.read import read_labels
+from llm_residue.site.disclose import disclose
 
 TAG, BEGIN, END = "# @partially-generated", "# BEGIN AI SECTION", "# END AI SECTION"
 
@@ -71,7 +71,7 @@ def test_a_prompt_is_never_residue_and_never_fixed():
 def test_files_without_a_cue_load_no_label_code():
     script = (
         "import sys, llm_residue; assert llm_residue.check_text('A [cite: 1]');"
-        "print('llm_residue.labels.marks' in sys.modules)"
+        "print('llm_residue.rules.labels.marks' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 

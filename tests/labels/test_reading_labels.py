@@ -4,7 +4,7 @@ import pytest
 
 from llm_residue import check_text
 from llm_residue.commands.cli import main
-from llm_residue.labels.read import Section, read_labels
+from llm_residue.rules.labels.read import Section, read_labels
 
 
 def each_line(leader, closer=""):

@@ -1,0 +1,57 @@
+"""Read a notebook's cells. Outputs and raw cells are exempt, so they are left out."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from llm_residue.formats.source import BOM, Passage
+from llm_residue.model.errors import FileError
+
+
+def read_cells(text: str, path: Path) -> list[Passage]:
+    try:
+        return cell_passages(json.loads(text.removeprefix(BOM)))
+    except json.JSONDecodeError as error:
+        raise FileError(_why_not_json(error), path) from error
+    except RecursionError as error:
+        raise FileError("is nested too deeply to be a notebook.", path) from error
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise FileError("is JSON, but not a notebook of format 3 or 4.", path) from error
+
+
+def _why_not_json(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "is empty, so it is not a notebook."
+    if error.doc.startswith("version https://git-lfs"):
+        return 'is a Git LFS pointer, not the notebook. Run "git lfs pull".'
+    if conflict := re.search("^<{7}", error.doc, re.MULTILINE):
+        line = error.doc.count("\n", 0, conflict.start()) + 1
+        return f"holds a merge conflict at line {line}. Resolve it."
+    return f"is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
+
+
+def cell_passages(notebook: dict[str, Any]) -> list[Passage]:
+    if "cells" in notebook:
+        cells = notebook["cells"]
+    else:
+        cells = [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]]
+    if not isinstance(cells, list):
+        raise TypeError("cells must be a list")
+    language = _language(notebook.get("metadata") or {})
+    passages = []
+    for number, cell in enumerate(cells, 1):
+        text = "".join(cell.get("source", cell.get("input", "")))
+        tags = tuple((cell.get("metadata") or {}).get("tags") or ())
+        if cell["cell_type"] in ("markdown", "heading"):
+            passages.append(Passage(text, "markdown", number, tags))
+        elif cell["cell_type"] == "code":
+            format = f"code:{cell.get('language', language).lower()}"
+            passages.append(Passage(text, format, number, tags))
+    return passages
+
+
+def _language(metadata: dict[str, Any]) -> str:
+    info = metadata.get("language_info") or {}
+    kernel = metadata.get("kernelspec") or {}
+    return str(info.get("name") or kernel.get("language") or "python")

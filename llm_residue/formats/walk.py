@@ -1,0 +1,135 @@
+"""Find the files to check under a folder."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import rignore
+
+from llm_residue.formats.source import legible
+from llm_residue.formats.table import format_of
+from llm_residue.model.errors import Notice
+
+SKIPPED_FOLDERS = {".git", ".ipynb_checkpoints", "node_modules"}
+ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+class Walk:
+    """The readable files that git tracks or does not ignore, and notices of what was left out.
+
+    A folder that cannot be listed counts as a file, so that it gets its error.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.notices: list[Notice] = []
+        self._folder = folder
+        self._found: set[str] = set()  # relative to the folder
+        self._repositories: set[str] = set()
+        real = folder.resolve()
+        root = next((top for top in (real, *real.parents) if os.path.lexists(top / ".git")), None)
+        top = root or (Path.cwd() if real.is_relative_to(Path.cwd()) else real)
+        self._walk(real.relative_to(top).parts, in_repository=bool(root))
+        # Whoever names an ignored folder wants it checked. Drop the rules above it, then its own.
+        if not self._found and real != top:
+            self._walk()
+        if not self._found and real != root:
+            self._walk(ignores=False)
+        if root:
+            self._repositories.add("")
+        while self._repositories:
+            self._add_tracked(self._repositories.pop())
+        self.files = [folder / name for name in sorted(self._found)]
+        self.notices = sorted(set(self.notices))
+
+    def _walk(
+        self, way: tuple[str, ...] = (), in_repository: bool = False, ignores: bool = True
+    ) -> None:
+        """Start as many folders up as `way` is long, and honour no `.gitignore` above that."""
+        top = self._folder.joinpath(*[os.pardir] * len(way))
+        goal = top.joinpath(*way).parts
+
+        def skip(path: Path) -> bool:
+            # The walker passes over errors in silence, so look at every entry as it is met.
+            parts = path.parts
+            if len(parts) <= len(goal):
+                return parts != goal[: len(parts)]
+            return not self._visit(os.sep.join(parts[len(goal) :]))
+
+        self._look_into("")
+        for _ in rignore.walk(
+            top,
+            ignore_hidden=False,
+            read_ignore_files=False,
+            read_parents_ignores=False,
+            read_git_ignore=ignores,
+            read_git_exclude=ignores,
+            read_global_git_ignore=False,  # the result must not depend on whose machine this is
+            require_git=in_repository,  # then a nested repository starts afresh, as in git
+            should_exclude_entry=skip,
+        ):
+            pass
+
+    def _visit(self, name: str) -> bool:
+        """Note an entry, and tell whether it is a folder to enter."""
+        path = os.path.join(self._folder, name)
+        if not os.path.isdir(path):
+            if format_of(os.path.basename(name)):
+                self._found.add(name)
+        elif _is_skipped(path):
+            pass
+        elif os.path.islink(path):
+            message = "is a link to a folder, and was not followed. Name it to check it."
+            self.notices.append(Notice(Path(path), message))
+        elif not os.access(path, os.R_OK | os.X_OK):
+            self._found.add(name)
+        else:
+            self._look_into(name)
+            return True
+        return False
+
+    def _look_into(self, folder: str) -> None:
+        for name in os.listdir(os.path.join(self._folder, folder)):
+            if name == ".git":
+                self._repositories.add(folder)
+            # The walker drops a name that is not UTF-8, with all that is below it.
+            elif not name.isascii() and legible(name) != name:
+                self._add_all(os.path.join(folder, name))
+
+    def _add_all(self, name: str) -> None:
+        if self._visit(name):
+            for below in os.listdir(os.path.join(self._folder, name)):
+                self._add_all(os.path.join(name, below))
+
+    def _add_tracked(self, repository: str) -> None:
+        try:
+            for tracked, is_submodule in _tracked(self._folder / repository):
+                name = os.path.join(repository, tracked)
+                if name not in self._found and (is_submodule or format_of(os.path.basename(name))):
+                    above = (str(self._folder / parent) for parent in Path(name).parents[:-1])
+                    if os.path.lexists(self._folder / name) and not any(map(_is_skipped, above)):
+                        self._visit(name)
+        except (OSError, subprocess.CalledProcessError):
+            message = "git could not list its tracked files, so ignored ones were not checked."
+            self.notices.append(Notice(self._folder / repository, message))
+
+
+def _tracked(folder: Path) -> Iterator[tuple[str, bool]]:
+    """Each name in git's index under a folder, and whether it is a submodule."""
+    # A hook's variables would point git at another repository.
+    environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
+    # A repository's settings can name programs: a file monitor, and those that fetch objects.
+    environment["GIT_ALLOW_PROTOCOL"] = ""
+    command = ["git", "-C", str(folder), "-c", "core.fsmonitor=", "ls-files", "--stage", "-z"]
+    listing = subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+    for row in os.fsdecode(listing).split("\0")[:-1]:
+        name = row.partition("\t")[2].replace("/", os.sep)
+        if name not in ("", f".{os.sep}"):  # an empty submodule lists itself
+            yield name, row.startswith("160000")
+
+
+def _is_skipped(folder: str) -> bool:
+    return os.path.basename(folder) in SKIPPED_FOLDERS or any(
+        os.path.exists(os.path.join(folder, name)) for name in ENVIRONMENT_MARKERS
+    )

@@ -1,0 +1,1 @@
+"""The values that every room shares: text, blocks, findings and settings."""

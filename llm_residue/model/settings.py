@@ -1,0 +1,66 @@
+"""Every setting, with its default."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from llm_residue.model.finding import Severity
+from llm_residue.rules.forms.catalog import Form
+from llm_residue.rules.table import RULES
+from llm_residue.run.decide import Mode
+
+if TYPE_CHECKING:
+    from llm_residue.model.globs import Glob
+
+BASELINE_NAME = ".llm-residue-baseline.json"
+
+
+class Package(NamedTuple):
+    name: str
+    named_in: Path  # the settings file, beside which we look for it first
+    reading: int = 0  # counts the readings of settings, so that each run reads the package anew
+
+
+class Settings(NamedTuple):
+    mode: Mode = "warn"
+    tracking: Literal["all", "assistants"] = "all"
+    strip_tracking: bool = False
+    code_blocks: bool = False
+    baseline: Path = Path(BASELINE_NAME)
+    exclude: tuple["Glob", ...] = ()
+    severity: Mapping[str, Severity | Literal["off"]] = {}
+    per_file_ignores: Mapping["Glob", tuple[str, ...]] = {}
+    allow: tuple[str, ...] = ()
+    tracking_allow_hosts: tuple[str, ...] = ()
+    forms: tuple[Form, ...] = ()
+    require_label_keys: tuple[str, ...] = ()
+    disclose: bool = False
+    short_draft_words: int = 60
+    own_hosts: tuple[str, ...] = ()
+    unknown_names_to_block: int = 2
+    banned_phrases: tuple[str, ...] = ()
+    retired_names: Mapping[str, str] = {}
+    versions: Mapping[str, tuple[str, ...]] = {}
+    check_own_links: bool = False
+    packages: tuple[Package, ...] = ()
+
+    def excludes(self, path: Path) -> bool:
+        return any(glob.matches(path) for glob in self.exclude)
+
+    def severities(self, path: Path) -> dict[str, Severity]:
+        """The rules that are on for a file."""
+        ignored = {
+            rule
+            for glob, rules in self.per_file_ignores.items()
+            if glob.matches(path)
+            for rule in rules
+        }
+        levels = _DEFAULT_SEVERITIES | dict(self.severity)
+        return {
+            rule: level for rule, level in levels.items() if level != "off" and rule not in ignored
+        }
+
+
+_DEFAULT_SEVERITIES: dict[str, Severity | Literal["off"]] = {
+    rule.name: rule.severity for rule in RULES.values() if rule.default_on
+}

@@ -1,0 +1,114 @@
+"""Context tests about where a match stands in its line, block or page."""
+
+import re
+from itertools import islice
+
+from llm_residue.formats.fold import Folded
+from llm_residue.rules.forms.match import REACH, Match, plain
+
+_HAND_OVER = (
+    r"(?is)(?!.*\bexample)\W*(?:(?:sure|certainly|of course|absolutely|okay)[!,.]"
+    r"|(?:here|below)(?:'s| is)\b.*\b(?:readme|your)\b).*"
+)
+_COMMENT_MARKER = r"[ \t]*(?:#+|//+!?|/?\*+|--+|%+)[ \t]{0,2}(?:--+[ \t]*)?"
+_WRAPPER = ("...", "…", "[")
+_CONJUNCTION = r"(?i)\W*(?:and|but|or|so|then|while|yet|which|because|if|unless|otherwise)\b"
+
+
+def alone_on_line(match: Match) -> bool:
+    """Only markers and emphasis share the match's line in its block."""
+    return not (match.before.rpartition("\n")[2] + match.after.partition("\n")[0]).strip()
+
+
+def runs_on(match: Match) -> bool:
+    """The line above leaves a sentence open, so the match only starts a line by wrapping."""
+    above = match.before[-200:].rpartition("\n")[0].rpartition("\n")[2]
+    return bool(re.search(r"\w \S*[a-z,][ \t]?\Z", above))
+
+
+def stands_alone(match: Match) -> bool:
+    """The match is a note of its own: a whole line or comment, and no part of a sentence."""
+    if match.block.role == "comment":
+        # A second marker or a deep indent makes the line part of an example.
+        if not re.fullmatch(_COMMENT_MARKER, Folded(match.raw_before).text.rpartition("\n")[2]):
+            return False
+    elif match.block.role == "cell" or not alone_on_line(match):
+        return False
+    if re.match(_CONJUNCTION, match.text):
+        return False
+    if match.text.startswith(_WRAPPER):
+        return True
+    continues = match.text[-1].isalpha() and re.match(r"\s*\n\s*[a-z]", match.after)
+    return not continues and (match.text[0].isupper() or not runs_on(match))
+
+
+def heading_or_item(match: Match) -> bool:
+    """The match is a heading, a table cell, a button or the start of a list item."""
+    if match.block.role in ("heading", "term", "cell", "control"):
+        return True
+    marker = r"(?:[-+*]|\d+[.)])[ \t]|<li\b"
+    return (
+        match.block.listed
+        and not match.before.strip()
+        and bool(re.search(marker, match.line_before))
+    )
+
+
+def opens_page(match: Match) -> bool:
+    """The fence comes first in the file, or holds a title and follows a model's hand-over."""
+    if (match.passage.cell or 1) > 1 or match.block.role != "code":
+        return False
+    earlier = list(islice(match.document.before(match.block), 4))
+    return not earlier or (
+        bool(re.match(r"\s*# ", match.raw_after))
+        and all(
+            block.role in ("metadata", "rule") or re.fullmatch(_HAND_OVER, match.plain_text(block))
+            for block in earlier
+        )
+    )
+
+
+def after_language_name(match: Match) -> bool:
+    """The word before stands apart from any sentence, as the name over a code block does."""
+    name = re.search(r"(?:(?:\A|[\n:.：。])\s*|\s(?=[a-z]+\Z))[a-z]+(\s*)\Z", match.before[-80:])
+    return name is not None and ("\n" not in name[1] or alone_on_line(match))
+
+
+def under_table(match: Match) -> bool:
+    """The last text above the match is a table's row, and the match is no heading or item."""
+    above = (
+        match.passage.text[max(0, match.start - REACH) : match.start].rstrip().rpartition("\n")[2]
+    )
+    is_row = re.search(r"\S(?:\t| {3}| ?\|)|</table>", above.strip())
+    return bool(is_row) and match.block.role in ("paragraph", "cell")
+
+
+def fills_fence(match: Match) -> bool:
+    """The match is all that a fenced block holds."""
+    span = match.document.region_at(match.start)
+    if match.block.role != "code" or span.start == match.block.start:
+        return False
+    return not (match.raw_before.partition("\n")[2] + match.raw_after).strip("`~ \t\n>")
+
+
+def starts_code_block(match: Match) -> bool:
+    """The match is the first text of a code block in a page."""
+    if match.block.role != "code" or match.passage.format.startswith("code:"):
+        return False
+    start = match.document.region_at(match.start).start
+    return match.start - start < 200 and not plain(match.passage.text[start : match.start]).strip()
+
+
+def in_code_block(match: Match) -> bool:
+    """The match is in a code block, or in a source file's code or strings."""
+    return match.block.role == "code"
+
+
+def in_mdx(match: Match) -> bool:
+    """The page is MDX, where any tag can be the site's own component."""
+    return match.passage.format == "mdx"
+
+
+def in_html(match: Match) -> bool:
+    """The page is HTML, where a short line can be the site's own button or footer."""
+    return match.passage.format == "html"

@@ -1,0 +1,113 @@
+"""Context tests about what a file is for: templates, prompts and test data keep their slots."""
+
+import os
+import re
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from llm_residue.formats.document import Document
+from llm_residue.rules.forms.match import Match
+
+_OPENING = 8  # blocks in which a page says what it is
+_LOOK_BACK = 40  # blocks
+
+_TEMPLATE_PATH = (
+    r"/(?:[._]*|issue_|pull_request_|discussion_)(?:template|scaffold|skeleton|boilerplate)s?/"
+    r"|[-_]templates/|/archetypes/|\{\{.*\}\}|[/._-](?:template|tmpl|tpl)(?:[._-][^/]*)?\.\w+\Z"
+)
+_TEMPLATE_TITLE = (
+    r"(?im)(?:\btemplate|\b(?:output|response|report) format|模板|テンプレート|템플릿)\W*$"
+    r"|^\W*(?:title\W+)?(?:template(?::| for\b)|plantilla\b)"
+)
+_GIVES_FORMAT = r"(?i)\b(?:format|template|skeleton)\b[^.!?]{0,40}:\Z"
+_PROMPT_PATH = (
+    r"/(?:prompts?|\.(?:claude|cursor|codex|gemini|agents|windsurf|clinerules)|\.github/agents)/"
+    r"|(?:[/._-]prompt|\.agent|\.chatmode|(?:\.|/copilot-)instructions|/skill)\.md\Z"
+)
+_SETS_ROLE = r"(?:You are (?:an?|the) |Act as an? |Your (?:task|role) is |你是一[个位名])"
+_FIXTURE_PATH = (
+    r"/_*(?:fixtures?|test[-_]?(?:data|files|cases)|snapshots)_*/|(?<!/docs)/_*tests?_*/.+/"
+)
+_DEMO_PATH = r"/_*(?:tests?|examples?|demos?|samples?|stories|playground)_*/"
+
+
+def meant_to_stay(match: Match) -> bool:
+    """The match is in a template, a prompt or a test's data, whose slots nobody is to fill."""
+    return in_fixture(match) or in_template(match) or in_prompt(match)
+
+
+def in_template(match: Match) -> bool:
+    """The file's path, its title, the match's heading or its lead-in names a template."""
+    path = _path_in_project(match)
+    # A web framework's templates are the pages that it publishes.
+    if re.search(_TEMPLATE_PATH, path) and not path.endswith(".html"):
+        return True
+    earlier = list(islice(match.document.before(match.block), _LOOK_BACK))
+    opening = list(islice(match.document.blocks(), _OPENING))
+    titles = [block for block in opening if block.role == "metadata"]
+    for blocks in (opening, earlier):
+        titles += islice((block for block in blocks if block.role == "heading"), 1)
+    if any(re.search(_TEMPLATE_TITLE, match.plain_text(block)) for block in titles):
+        return True
+    lead_in = next((block for block in earlier if not (block.listed or block.quoted)), None)
+    is_set_off = match.block.listed or match.block.quoted
+    return bool(is_set_off and lead_in and re.search(_GIVES_FORMAT, match.plain_text(lead_in)))
+
+
+def in_prompt(match: Match) -> bool:
+    """The page instructs a model: its path says so, it is part of a skill, or it sets a role."""
+    if match.block.role == "comment":
+        return False
+    if re.search(_PROMPT_PATH, _path_in_project(match)):
+        return True
+    folders = islice(match.passage.path.parents, 3) if match.passage.path else ()
+    if any(os.path.exists(folder / "SKILL.md") for folder in folders):
+        return True
+    opening = islice(match.document.blocks(), _OPENING)
+    paragraphs = (b for b in opening if b.role == "paragraph" and not (b.listed or b.quoted))
+    return any(re.match(_SETS_ROLE, match.plain_text(block)) for block in paragraphs)
+
+
+def scripted(match: Match) -> bool:
+    """The match is in the body of a prompt, which tells a model what to say."""
+    # A reply's own opener and offer stand at the edges of the prompt that it wrote.
+    sides = (match.document.before(match.block), match.document.after(match.block))
+    return in_prompt(match) and all(
+        any(block.role == "paragraph" and not block.listed for block in side) for side in sides
+    )
+
+
+def in_fixture(match: Match) -> bool:
+    """The page is a test's input or expected output."""
+    path = _path_in_project(match)
+    is_data = match.block.role != "comment" and "/readme." not in path
+    return is_data and bool(re.search(_FIXTURE_PATH, path))
+
+
+def fills_demo(match: Match) -> bool:
+    """The filler is in an example's folder, in the page's code too, or in a box among samples."""
+    sides = (match.document.before(match.block), match.document.after(match.block))
+    is_boxed = any(block.role == "marker" for side in sides for block in islice(side, 1))
+    if is_boxed and any(block.role == "code" for block in match.document.blocks()):
+        return True
+    first_words = " ".join(re.findall(r"\w+", match.text)[:2])
+    return bool(re.search(_DEMO_PATH, _path_in_project(match))) or _in_code(
+        match.document, first_words
+    )
+
+
+@lru_cache(maxsize=4)
+def _in_code(document: Document, words: str) -> bool:
+    places = re.finditer(re.escape(words), document.text, re.IGNORECASE)
+    return any(document.block_at(place.start()).role == "code" for place in places)
+
+
+def _path_in_project(match: Match) -> str:
+    """In lower case, after a slash. The folders that a project is kept in say nothing about it."""
+    if not match.passage.path:
+        return ""
+    file = Path(os.path.abspath(match.passage.path))
+    roots = [folder for folder in file.parents if os.path.exists(folder / ".git")]
+    root = next(filter(file.is_relative_to, [*roots, Path.cwd(), file.parent]))
+    return f"/{file.relative_to(root).as_posix().lower()}"

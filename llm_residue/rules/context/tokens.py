@@ -1,0 +1,112 @@
+"""Context tests that tell one vendor's token from its look-alike."""
+
+import re
+from functools import lru_cache
+
+from llm_residue.formats.document import Document
+from llm_residue.rules.forms.match import REACH, Match
+
+_CLOSING_TAG = r"(?:\\?<|&lt;)/([\w:]+)"
+_AS_EXAMPLE = (
+    r"(?i)(?:\b(?:like|such as|e\.g\.[,:]?|the form)|(?:\A|\n)\W*(?:example|format):)\s+\Z"
+)
+_TOKEN_SIGN = r"[a-zA-Z]{4,}|[【†]"  # what stays the same from one token to the next
+_WILDCARD = r"\\[dw]|\[\^|\[0-9\]|\.[*+]\?"
+
+
+def among_private_markers(match: Match) -> bool:
+    """Another of ChatGPT's private-use markers is near, so these are not icons."""
+    return bool(
+        re.search("\ue200[a-z]|\ue204\ue206", match.raw_before + match.text + match.raw_after)
+    )
+
+
+def same_count(match: Match) -> bool:
+    """Each name has the same `+N` and a capital or a dot, as in a source label and not in a sum."""
+    names = re.findall(r"([^+]+)\+(\d+)", match.text)
+    is_sum = any(name.islower() and "." not in name for name, _ in names)
+    return len({count for _, count in names}) == 1 and (not is_sum or len(set(names)) == 1)
+
+
+def in_encoded_data(match: Match) -> bool:
+    """The match is part of an unbroken run of 80 or more Base64 characters."""
+    before = re.split(r"[^A-Za-z0-9+/]", match.raw_before[-80:])[-1]
+    return bool(re.match(r"[A-Za-z0-9+/]{80}", before + match.text + match.raw_after[:80]))
+
+
+def slice_or_port(match: Match) -> bool:
+    """The brackets slice a variable, or hold a host and its port."""
+    name = re.search(r"[\w.]+\Z", match.before[-40:]) if match.block.role == "comment" else None
+    sliced = name and ("=" in match.before or _in_code_below(match, name[0] + match.text))
+    port = re.search(r":(?:80|443)\]", match.text) and match.before.endswith(" ")
+    return bool(sliced or port)
+
+
+def described(match: Match) -> bool:
+    """A comment gives the token as an example, or the file's code has a pattern for it."""
+    if match.block.role != "comment":
+        return False
+    if re.search(_AS_EXAMPLE, match.before[-40:]):
+        return True
+    signs = re.findall(_TOKEN_SIGN, match.text)[:2]
+    patterns = _patterns(match.document)
+    return bool(signs) and any(set(signs) <= words for words in patterns)
+
+
+def unopened_tag(match: Match) -> bool:
+    """No closing tag in the match ends an element that the page opened before the match."""
+    return all(
+        _openers(match.document, tag[1]).get(tag.start(), match.start) >= match.start
+        for tag in re.compile(_CLOSING_TAG).finditer(match.document.text, match.start, match.end)
+    )
+
+
+def prompt_template(match: Match) -> bool:
+    """The page also has the tokens that open a turn, so it shows a prompt format."""
+    return _opens_turns(match.document)
+
+
+def random_ids(match: Match) -> bool:
+    """An id on one of the page's fences is random, and not a word that someone chose."""
+    return _has_random_id(match.document)
+
+
+@lru_cache(maxsize=1)
+def _patterns(document: Document) -> list[set[str]]:
+    """The signs on each line of code that has a wildcard."""
+    code = (document.text_of(block) for block in document.blocks() if block.role == "code")
+    lines = (line for text in code for line in text.split("\n") if re.search(_WILDCARD, line))
+    return [set(re.findall(_TOKEN_SIGN, line)) for line in lines]
+
+
+def _in_code_below(match: Match, expression: str) -> bool:
+    start = match.document.text.find(expression, match.end, match.end + REACH)
+    return start >= 0 and match.document.zone_at(start) == "code"
+
+
+@lru_cache(maxsize=16)
+def _openers(document: Document, name: str) -> dict[int, int]:
+    """Where each element opens, by where it closes. Converted pages hold the tags as entities."""
+    openers = {}
+    # A tag in a code span is a mention, and opens nothing in the prose.
+    still_open: dict[bool, list[int]] = {True: [], False: []}
+    for tag in re.finditer(rf"(?:\\?<|&lt;)(/?){name}(?![\w:-])", document.text):
+        stack = still_open[document.zone_at(tag.start()) == "code"]
+        if not tag[1]:
+            stack.append(tag.start())
+        elif stack:
+            openers[tag.start()] = stack.pop()
+    return openers
+
+
+@lru_cache(maxsize=1)
+def _opens_turns(document: Document) -> bool:
+    opener = r"[|｜](?:im\\?_start|start\\?_header|begin|startoftext|user|assistant)[\w▁]*[|｜]"
+    return bool(re.search(opener, document.text, re.IGNORECASE))
+
+
+@lru_cache(maxsize=1)
+def _has_random_id(document: Document) -> bool:
+    ids = re.findall(r'(?:```|~~~)[\w+#-]*[ \t]+id="([a-z0-9]{5,8})"', document.text)
+    word = r"(?=[a-z]*[aeiouy])(?![a-z]*(?:[^aeiouy\d]{4}|q[^ul]))(?:[a-z]{3,}|ex)\d*"
+    return not all(re.fullmatch(word, name) for name in ids)

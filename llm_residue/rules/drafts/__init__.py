@@ -1,0 +1,1 @@
+"""The rules that compare a draft with the sources that its model was given."""

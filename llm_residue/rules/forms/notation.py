@@ -1,0 +1,61 @@
+"""Translate a form's `pattern`, `phrase` or `cue` into RE2, which matches in linear time."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import re2
+
+from llm_residue.rules.forms.catalog import Form, catalog
+
+_LAYOUT = re.compile(r"\n[ \t]*")
+_TERM = re.compile(r"\\[pPx]\{\w+\}|\\.|\{([a-z][a-z_]*)\}")
+_SPACE = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|( \??)")
+
+# Between two words: emphasis, and the quote or comment marker of a wrapped line.
+_FILLER = r"(?:[\s*_~>#/]|--)"
+_GAPS = {" ": rf"(?:[*_~]*\s{_FILLER}*)", " ?": f"(?:{_FILLER}*)"}
+# A cue may match more than its phrase does, and the screen starts faster on a plainer gap.
+_CUE_GAPS = {" ": r"(?:[\s*_~>#/-]+)", " ?": r"(?:[\s*_~>#/-]*)"}
+
+
+def translate(form: Form, cue: bool = False, gaps: Mapping[str, str] = _GAPS) -> str:
+    source = _expand((cue and form.cue) or form.pattern or form.phrase)
+    if not form.phrase:
+        return f"(?m){source}"
+    gaps = _CUE_GAPS if cue else gaps
+    return "(?im)" + _SPACE.sub(lambda match: gaps.get(match[1], match[0]), source)
+
+
+@cache
+def compile_form(form: Form, cue: bool = False) -> Any:
+    settings = options()
+    settings.longest_match = bool(form.phrase)
+    return re2.compile(translate(form, cue).encode(), settings)
+
+
+@cache
+def group_numbers(form: Form) -> dict[str, int]:
+    """The whole match has the empty name."""
+    return {"": 0} | {name.decode(): n for name, n in compile_form(form).groupindex.items()}
+
+
+def options() -> Any:
+    settings = re2.Options()
+    settings.log_errors = False
+    settings.max_mem = 64 << 20
+    return settings
+
+
+@cache
+def _expand(source: str) -> str:
+    def term(match: re.Match[str]) -> str:
+        if not match[1]:
+            return match[0]
+        if match[1] not in catalog().terms:
+            raise ValueError(f"unknown term {match[0]}; write a literal brace as \\{{")
+        return f"(?:{_expand(catalog().terms[match[1]])})"
+
+    source = _LAYOUT.sub("", source)
+    return _TERM.sub(term, source) if "{" in source else source

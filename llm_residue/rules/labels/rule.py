@@ -1,0 +1,70 @@
+"""The rule `ai-label`."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from llm_residue.formats.source import Source
+from llm_residue.model.finding import Problem, quote
+from llm_residue.model.settings import Settings
+from llm_residue.rules.labels.marks import BEGIN, END, Mark
+from llm_residue.rules.labels.outline import Outline, outline_of
+
+
+def check(source: Source, settings: Settings) -> list[Problem]:
+    outline = outline_of(source)
+    complaints = [*_pairing(outline), *_missing_keys(outline, settings.require_label_keys)]
+    problems = [_problem(mark, mark.span, complaint) for mark, complaint in complaints]
+    for mark in outline.marks:
+        if mark.fault:
+            span, advice = mark.fault
+            problems.append(_problem(mark, span, f"cannot be read as a label's property. {advice}"))
+    return problems
+
+
+def _pairing(outline: Outline) -> Iterator[tuple[Mark, str]]:
+    parts = outline.parts
+    if parts and not outline.tags:
+        yield (
+            parts[0].begin,
+            'starts a section in a file with no tag. Add a comment with "@partially-generated".',
+        )
+    for outer, inner in pairwise(parts):
+        if not outer.end:
+            yield (
+                inner.begin,
+                f"stands inside the section that begins at {_where(outer.begin)}. "
+                f'Close that one first with "{END}", or remove this marker.',
+            )
+    if parts and not parts[-1].end:
+        yield parts[-1].begin, f'is never closed. Add "{END}" after the last line of the section.'
+    for stray in outline.strays:
+        yield (
+            stray,
+            f'closes no section. Add "{BEGIN}" before the first line of the section, '
+            "or remove this marker.",
+        )
+
+
+def _missing_keys(outline: Outline, required: tuple[str, ...]) -> Iterator[tuple[Mark, str]]:
+    if any(tag.fault for tag in outline.tags):  # the keys may be in what could not be read
+        return
+    labels: list[tuple[Mark, Mapping[str, object], str]] = [
+        (part.begin, part.properties, "the marker, or after the file's tag")
+        for part in outline.parts
+        if not part.begin.fault
+    ]
+    if tag := outline.whole_file_tag:
+        labels.append((tag, outline.properties, "the tag"))
+    for mark, properties, place in labels:
+        if missing := [key for key in required if properties.get(key, "") == ""]:
+            pairs = " ".join(f'{key}="…"' for key in missing)
+            yield mark, f"lacks {' and '.join(missing)}. Add {pairs} after {place}."
+
+
+def _where(mark: Mark) -> str:
+    return f"line {mark.line}" + (f" of cell {mark.passage.cell}" if mark.passage.cell else "")
+
+
+def _problem(mark: Mark, span: tuple[int, int], complaint: str) -> Problem:
+    message = f"{quote(mark.passage.text[slice(*span)])} {complaint}"
+    return Problem(mark.passage, *span, "ai-label", message)

@@ -1,0 +1,69 @@
+"""`version-mix`: a code block whose names fit no single one of `versions`."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+
+from llm_residue.formats.source import Passage, Source
+from llm_residue.model.finding import Problem, quote
+from llm_residue.model.settings import Settings
+from llm_residue.rules.names.code import Code, code_blocks
+from llm_residue.rules.names.occurrences import Occurrence, occurrences
+
+_REMOVED_LINE = re.compile(r"^[ \t>]*-.*", re.MULTILINE)
+
+Homes = Mapping[str, list[str]]  # the versions that have each name
+
+
+def check(source: Source, settings: Settings) -> list[Problem]:
+    homes: dict[str, list[str]] = {}
+    for version, names in settings.versions.items():
+        for name in names:
+            homes.setdefault(name, []).append(version)
+    return [problem for passage in source.passages for problem in _problems(passage, homes)]
+
+
+def _problems(passage: Passage, homes: Homes) -> Iterator[Problem]:
+    found = list(occurrences(passage, tuple(homes)))
+    if not _clash(found, homes):
+        return
+    for block in code_blocks(passage):
+        named = _between(found, block.start, block.end)
+        if _clash(named, homes) and (clash := _clash(_in_use(named, block), homes)):
+            earlier, later = (f"{quote(name)} ({', '.join(homes[name])})" for _, _, name in clash)
+            message = f"{later} shares a code block with {earlier}. Use the names of one version."
+            yield Problem(passage, clash[1].start, clash[1].end, "version-mix", message)
+
+
+def _clash(named: list[Occurrence], homes: Homes) -> tuple[Occurrence, Occurrence] | None:
+    """The first name that leaves no version possible, after the last that narrowed the choice."""
+    if not named:
+        return None
+    narrowest, possible = named[0], set(homes[named[0].name])
+    for occurrence in named:
+        left = possible.intersection(homes[occurrence.name])
+        if not left:
+            return narrowest, occurrence
+        if left != possible:
+            narrowest, possible = occurrence, left
+    return None
+
+
+def _in_use(named: list[Occurrence], block: Code) -> list[Occurrence]:
+    """A comment only mentions a name, and a diff's removed lines are what it replaces."""
+    from llm_residue.formats.code import comment_spans
+
+    if block.language in ("diff", "patch"):
+        idle = [line.span() for line in _REMOVED_LINE.finditer(block.text)]
+    else:
+        idle = list(comment_spans(block.text, block.language or "text"))
+    mentions = {
+        mention
+        for start, end in idle
+        for mention in _between(named, block.start + start, block.start + end)
+    }
+    return [occurrence for occurrence in named if occurrence not in mentions]
+
+
+def _between(found: list[Occurrence], start: int, end: int) -> list[Occurrence]:
+    return found[bisect_left(found, (start,)) : bisect_left(found, (end,))]

@@ -1,0 +1,154 @@
+"""The baseline file: findings that are accepted for now, so that only new ones fail."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
+from itertools import chain, product
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from llm_residue.formats.table import format_of
+from llm_residue.model.errors import Notice, SettingsError
+from llm_residue.model.finding import Finding
+from llm_residue.model.paths import display_path
+
+VERSION = 1
+COMMAND = "check"  # the writer's name for the commands; each build has its own
+Key = tuple[str, str, str, bool]  # path, rule, text, and whether it stands in a source comment
+
+
+class Entry(NamedTuple):
+    """One finding. It holds no position, so it survives moved lines and cells."""
+
+    path: str
+    rule: str
+    text: str
+    line_hash: str  # tells copies of the same text apart, while their lines are unchanged
+    writer: str
+    link: str = ""  # a digest, since an address can hold a secret; without it, any link matches
+
+    @property
+    def key(self) -> Key:
+        # Of a source file, `check` sees only comments and a build only docstrings.
+        is_source = (format_of(self.path.rpartition("/")[2]) or "").startswith("code:")
+        return self.path, self.rule, self.text, is_source and self.writer == COMMAND
+
+
+class Baseline:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._text: str | None = None
+        self.entries = self._read()
+        self._by_path: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        for entry in self.entries:
+            self._by_path[entry.path][entry.writer].append(entry)
+        self._unused: dict[tuple[str, str], list[Entry]] = {}  # by path and writer
+
+    def lists(self, path: Path) -> bool:
+        return display_path(path, self.file.parent) in self._by_path
+
+    def new_findings(self, findings: list[Finding], writer: str = "") -> list[Finding]:
+        """Give all of a file's findings in one call, so that its copies can be counted."""
+        found: dict[str, dict[int, Entry]] = defaultdict(dict)
+        for index, finding in enumerate(findings):
+            entry = self._entry(finding, writer)
+            found[entry.path][index] = entry
+        accepted: dict[tuple[Key, str], list[int]] = defaultdict(list)
+        for path, entries in found.items():
+            for name, stored in self._by_path.get(path, {}).items():
+                matched, self._unused[path, name] = _match(stored, entries)
+                # Two writers see the same page, so take the larger count and never the sum.
+                for copies, indexes in matched.items():
+                    accepted[copies] = max(accepted[copies], indexes, key=len)
+        old = set(chain(*accepted.values()))
+        return [finding for index, finding in enumerate(findings) if index not in old]
+
+    def unused(self, writer: str) -> Iterator[tuple[Path, Entry]]:
+        """A writer's entries that have matched no finding so far, each with its file."""
+        for path, stored in self._by_path.items():
+            for entry in self._unused.get((path, writer), stored.get(writer, [])):
+                yield self.file.parent / path, entry
+
+    def stale(
+        self,
+        covers: Callable[[Path], bool],
+        writer: str = COMMAND,
+        remedy: str = "Run check --write-baseline",
+        unchecked: str | None = None,
+    ) -> list[Notice]:
+        """Says how many entries this writer would drop. Those of an `unchecked` rule stay."""
+        count = sum(e.rule != unchecked and covers(path) for path, e in self.unused(writer))
+        entries = "1 stale entry" if count == 1 else f"{count:,} stale entries"
+        message = f"holds {entries}, whose residue is gone. {remedy} to drop what is stale."
+        return [Notice(self.file, message)] if count else []
+
+    def write(
+        self, findings: Iterable[Finding], writer: str, covers: Callable[[Path], bool]
+    ) -> None:
+        """Replace this writer's entries for the files that it `covers`, and keep all others."""
+        from llm_residue.run.fix.save import save
+
+        covered = {path for path in self._by_path if covers(self.file.parent / path)}
+        kept = [e for e in self.entries if e.writer != writer or e.path not in covered]
+        entries = sorted([*kept, *(self._entry(finding, writer) for finding in findings)])
+        rows = ",".join(f"\n    {json.dumps(_row(entry))}" for entry in entries)
+        text = f'{{\n  "version": {VERSION},\n  "findings": [{rows}\n  ]\n}}\n'
+        if text != (self._text or "").replace("\r\n", "\n"):
+            save(self.file, text, self._text)
+
+    def _entry(self, finding: Finding, writer: str) -> Entry:
+        line = " ".join(f"{finding.before} {finding.after}".split())
+        return Entry(
+            display_path(finding.path, self.file.parent),
+            finding.rule,
+            " ".join(finding.text.split()),
+            f"{crc32(line.encode(errors='replace')):08x}",
+            writer,
+            finding.link and sha256(finding.link.encode(errors="replace")).hexdigest()[:16],
+        )
+
+    def _read(self) -> list[Entry]:
+        try:
+            data = self.file.read_bytes()
+            self._text = data.decode()
+            stored = json.loads(data)
+            if stored["version"] != VERSION:
+                message = (
+                    f"has format version {stored['version']!r}. Upgrade llm-residue to read it."
+                )
+                raise SettingsError(message, self.file)
+            rows = ({"link": ""} | row for row in stored["findings"])
+            return [Entry(*(str(row[key]) for key in Entry._fields)) for row in rows]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise SettingsError(f"cannot be read: {error.strerror}.", self.file) from error
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise SettingsError(f"is not a baseline file: {cause}.", self.file) from error
+
+
+def _match(
+    stored: list[Entry], found: dict[int, Entry]
+) -> tuple[dict[tuple[Key, str], list[int]], list[Entry]]:
+    """Pair entries with findings, the closest first. Gives the paired, and the entries left."""
+    matched: dict[tuple[Key, str], list[int]] = defaultdict(list)
+    waiting = dict(found)
+    for same_link, same_line in product((True, False), repeat=2):
+        free: dict[object, list[Entry]] = defaultdict(list)
+        for entry in stored:
+            free[entry.key, entry.link, same_line and entry.line_hash].append(entry)
+        for index, entry in list(waiting.items()):
+            link = entry.link if same_link else ""
+            if equal := free[entry.key, link, same_line and entry.line_hash]:
+                equal.pop()
+                matched[entry.key, entry.link].append(index)
+                del waiting[index]
+        stored = list(chain(*free.values()))
+    return matched, stored
+
+
+def _row(entry: Entry) -> dict[str, str]:
+    return {field: value for field, value in entry._asdict().items() if value or field != "link"}

@@ -1,0 +1,163 @@
+"""Hide what suppression comments and the notebook cell tag cover, and report the useless ones."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import accumulate
+from typing import NamedTuple
+
+from llm_residue.formats.source import Source
+from llm_residue.model.finding import Problem, quote
+from llm_residue.model.settings import Settings
+from llm_residue.rules.table import RULES
+from llm_residue.run.directives import Directive, Reach, directives
+from llm_residue.run.settings.values import suggest
+
+CELL_TAG = "llm-residue-ignore"
+UNUSED = "unused-suppression"
+BUILD_ONLY = {"unknown-link"}
+
+_VERBS = ("ignore", "ignore-file", "off", "on")
+_OTHER_TOOLS_VERBS = ("disable", "enable", "skip", "noqa", "ignore-next-line", "disable-next-line")
+_ANY_RULE = ""
+_MACRO = re.compile(r"\{[{%]")
+
+Place = tuple[int, int]  # cell, or 0, and offset
+_END: Place = (1 << 30, 0)
+
+
+class Suppression(NamedTuple):
+    """One rule of a directive, over a range."""
+
+    directive: Directive
+    rule: str = _ANY_RULE
+    first: Place = _END
+    last: Place = _END
+    fault: str = ""
+
+
+def suppress(
+    source: Source, problems: list[Problem], settings: Settings
+) -> tuple[list[Problem], list[Problem]]:
+    """The problems that no suppression hides, and a problem for each useless suppression."""
+    suppressions = list(_suppressions(source))
+    kept, idle = _hide(problems, suppressions)
+    unjudged = _unjudged_rules(source, settings) if idle else set()
+    macros = _macro_places(source) if idle else []
+    unused: dict[Directive, Problem] = {}
+    for suppression in idle:
+        covers_macro = bisect_left(macros, suppression.first) < bisect_right(
+            macros, suppression.last
+        )
+        may_be_right = suppression.rule in (_ANY_RULE, *RULES) and not suppression.fault
+        if not (may_be_right and (suppression.rule in unjudged or covers_macro)):
+            unused.setdefault(suppression.directive, _complaint(suppression))
+    excuses = [suppression for suppression in suppressions if suppression.rule == UNUSED]
+    return kept, _hide(list(unused.values()), excuses)[0]
+
+
+def _hide(
+    problems: list[Problem], suppressions: list[Suppression]
+) -> tuple[list[Problem], list[Suppression]]:
+    """The problems that stay, and the suppressions that cover none."""
+    by_rule: dict[str, list[Problem]] = defaultdict(list)
+    for problem in sorted(problems, key=_place):
+        by_rule[problem.rule].append(problem)
+        by_rule[_ANY_RULE].append(problem)
+    # Mark only where each range starts and ends, so that overlapping ones cost no more.
+    steps = {rule: [0] * (len(found) + 1) for rule, found in by_rule.items()}
+    idle = []
+    for suppression in suppressions:
+        found = by_rule.get(suppression.rule, [])
+        first = bisect_left(found, suppression.first, key=_place)
+        stop = bisect_right(found, suppression.last, key=_place)
+        if first < stop:
+            steps[suppression.rule][first] += 1
+            steps[suppression.rule][stop] -= 1
+        else:
+            idle.append(suppression)
+    hidden = {
+        id(problem)
+        for rule, found in by_rule.items()
+        for problem, covering in zip(found, accumulate(steps[rule]), strict=False)
+        if covering
+    }
+    return [p for p in problems if id(p) not in hidden and CELL_TAG not in p.passage.tags], idle
+
+
+def _unjudged_rules(source: Source, settings: Settings) -> set[str]:
+    """The rules that did not run here, so that nobody can say what they would have found."""
+    running = settings.severities(source.path)
+    off = {name for name in RULES if name not in running}
+    unset = {r.name for r in RULES.values() if r.needs and not getattr(settings, r.needs)}
+    any_rule = {_ANY_RULE} if any(RULES[name].default_on for name in off) else set()
+    return off | unset | any_rule | BUILD_ONLY | {UNUSED}
+
+
+def _macro_places(source: Source) -> list[Place]:
+    """Where a build may put text that the file does not show."""
+    return [
+        (passage.cell or 0, macro.start())
+        for passage in source.passages
+        if not passage.format.startswith("code:")
+        for macro in _MACRO.finditer(passage.text)
+    ]
+
+
+def _complaint(suppression: Suppression) -> Problem:
+    passage, start, end, *_ = suppression.directive
+    rule = suppression.rule
+    if suppression.fault:
+        cause = suppression.fault
+    elif rule == _ANY_RULE:
+        cause = "hides nothing. Remove it."
+    elif rule in RULES:
+        cause = f"hides no {rule} finding. Remove it."
+    else:
+        cause = f"names no rule called {quote(rule)}. {suggest(rule, RULES)}"
+    return Problem(passage, start, end, UNUSED, f"{quote(passage.text[start:end])} {cause}")
+
+
+def _suppressions(source: Source) -> Iterator[Suppression]:
+    switched_off: dict[str, list[Suppression]] = defaultdict(list)
+    for passage in source.passages:
+        cell, reach = passage.cell or 0, Reach(passage)
+        for directive in directives(passage):
+            rules = directive.rules or (_ANY_RULE,)
+            if directive.miswritten and directive.verb in _VERBS:
+                fault = f"lists its rules wrongly. Write it as {directive.verb}[rule, rule]."
+                yield Suppression(directive, fault=fault)
+            elif directive.verb == "ignore-file":
+                yield from (Suppression(directive, rule, (0, 0)) for rule in rules)
+            elif directive.verb == "off":
+                for rule in rules:
+                    switched_off[rule].append(Suppression(directive, rule, (cell, directive.end)))
+            elif directive.verb == "on":
+                names = directive.rules or list(switched_off)
+                ended = [off for name in names for off in switched_off.pop(name, ())]
+                yield from (off._replace(last=(cell, directive.start)) for off in ended)
+                if not ended:
+                    yield Suppression(directive, fault='ends no such "off". Remove it.')
+            elif directive.verb == "ignore" and directive.rules:
+                start, end = reach.of(directive.start)
+                yield from (Suppression(directive, r, (cell, start), (cell, end)) for r in rules)
+            elif fault := _fault(directive):
+                yield Suppression(directive, fault=fault)
+    for open_ended in switched_off.values():
+        yield from open_ended
+
+
+def _fault(directive: Directive) -> str:
+    """Empty for an ordinary comment that only starts with our name."""
+    if directive.verb == "ignore":
+        return "names no rule. Write it as ignore[rule]."
+    known = _VERBS + _OTHER_TOOLS_VERBS
+    if directive.rules or get_close_matches(directive.verb.lower(), known, 1, 0.8):
+        return "is no suppression. Write ignore[rule], ignore-file, off or on."
+    return ""
+
+
+def _place(problem: Problem) -> Place:
+    return problem.passage.cell or 0, problem.start
