@@ -12,10 +12,12 @@ from typing import Any
 
 from llm_residue import check_text
 from llm_residue.model.finding import printable
+from llm_residue.model.form import Form
 from llm_residue.rules.context import TESTS
-from llm_residue.rules.forms.catalog import Form, catalog
+from llm_residue.rules.forms.catalog import catalog
 from llm_residue.rules.forms.fixes import FIXES
-from llm_residue.rules.table import RULES, Rule
+from llm_residue.rules.rule import Rule
+from llm_residue.rules.table import RULES
 
 DOCS = Path(__file__).parents[1] / "docs"
 TEXTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -70,7 +72,7 @@ def fix_safety(forms: Sequence[Form]) -> list[str]:
         return ["`--fix` never changes these findings: only the author knows what belongs there."]
     return [
         "`--fix` changes only the forms that name a fix below, and leaves the rest of the file as "
-        "it was saved. It skips a finding in a reST table, whose layout an edit would break.",
+        "it was saved. It makes only the edits that it can [prove](../adopting.md#fix).",
         manual("Fix", used),
     ]
 

@@ -11,8 +11,9 @@ from wordings import GAPS, disguised, parsed, wording
 from llm_residue import check_text
 from llm_residue.formats import markdown, rst
 from llm_residue.formats.fold import Folded
+from llm_residue.model.form import Form
 from llm_residue.rules.forms.candidates import matches
-from llm_residue.rules.forms.catalog import Form, catalog
+from llm_residue.rules.forms.catalog import catalog
 from llm_residue.rules.forms.screen import Screen, screen_for
 
 FORMS = catalog().forms

@@ -61,11 +61,12 @@ def test_walk_honours_gitignore_and_skips_environments(project):
 @pytest.mark.parametrize(
     ("options", "lines"),
     [
-        ("", [1, 2]),
+        ("", [2]),
+        ('tracking = "all"', [1, 2]),
         ('tracking = "assistants"', [2]),
-        ('tracking_allow_hosts = ["Example.org"]', [2]),
-        ('tracking_allow_hosts = ["ample.org"]', [1, 2]),
-        ('allow = ["utm_source=chatgpt.com"]', [1]),
+        ('tracking = "all"\ntracking_allow_hosts = ["Example.org"]', [2]),
+        ('tracking = "all"\ntracking_allow_hosts = ["ample.org"]', [1, 2]),
+        ('tracking = "all"\nallow = ["utm_source=chatgpt.com"]', [1]),
     ],
 )
 def test_tracking_settings(project, options, lines):

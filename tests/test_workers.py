@@ -86,7 +86,9 @@ def test_a_late_settings_error(many_files, on_workers, project, capsys, setting)
 def test_the_workers_end_with_the_command(many_files, name, code):
     script = f"""if True:
         import os, signal, sys
-        from llm_residue.commands import check, cli, workers
+        from llm_residue.commands import check
+        from llm_residue.commands import cli
+        from llm_residue.commands import workers
         signal.signal(signal.SIGINT, signal.default_int_handler)
         workers.BATCH_BYTES, os.sched_getaffinity = 1, lambda pid: (0, 1)
         check.Tally.add = lambda *arguments: os.kill(os.getpid(), signal.{name})
@@ -99,7 +101,8 @@ def test_the_workers_end_with_the_command(many_files, name, code):
 def test_a_second_ctrl_c_during_the_shutdown(many_files):
     script = """if True:
         import os, signal, sys, time
-        from llm_residue.commands import cli, workers
+        from llm_residue.commands import cli
+        from llm_residue.commands import workers
         def slow(batch):
             for _ in range(2 * (batch[0][0].name == "00.md")):
                 time.sleep(0.3)

@@ -8,17 +8,18 @@ from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
-from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.progress import with_progress
 from llm_residue.commands.streams import read_stdin
 from llm_residue.commands.workers import checked
-from llm_residue.formats.source import Source, decode, encode, read_source
+from llm_residue.formats.source import Source, read_source
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError, ResidueError
 from llm_residue.model.finding import Finding
-from llm_residue.model.settings import Settings
+from llm_residue.model.settings import Mode, Settings
+from llm_residue.model.text import decode, encode
 from llm_residue.run.check import check_source
-from llm_residue.run.decide import Mode, decide
+from llm_residue.run.decide import decide
+from llm_residue.run.files import files_to_check
 from llm_residue.run.settings.load import load_settings
 from llm_residue.run.tally import Tally
 
@@ -53,7 +54,7 @@ def run(arguments: argparse.Namespace, suffix: str = "") -> int:
         _check_stdin(Path(arguments.stdin_filename or f"stdin{suffix or '.md'}"), arguments, tally)
     else:
         _check_files(arguments.paths or ["."], suffix, arguments, tally)
-    result = result_of(tally)
+    result = tally.result()
     decision = decide(result.findings, arguments.mode, arguments.strict)
     report = import_module(f"llm_residue.report.{arguments.format}")
     stdout_is_taken = arguments.diff or (from_stdin and arguments.fix)

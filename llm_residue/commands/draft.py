@@ -8,13 +8,14 @@ from typing import get_args
 from llm_residue.commands.streams import read_stdin, write_error
 from llm_residue.draft.gate import judge
 from llm_residue.draft.report import write_json, write_text
-from llm_residue.formats.source import Source, decode, read_source
+from llm_residue.formats.source import Source, read_source
 from llm_residue.formats.table import PAGES
 from llm_residue.model.errors import FileError, reading
 from llm_residue.model.paths import display_path
+from llm_residue.model.settings import Mode
+from llm_residue.model.text import decode
 from llm_residue.report.summary import write_notices
 from llm_residue.rules.drafts.sources import read_sources
-from llm_residue.run.decide import Mode
 from llm_residue.run.settings.load import SettingsFinder
 
 WRITERS = {"text": write_text, "json": write_json}

@@ -5,13 +5,13 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
-from llm_residue.api import files_to_check
 from llm_residue.commands.streams import write_error
 from llm_residue.formats.source import read_source
 from llm_residue.model.errors import FileError, reading
 from llm_residue.model.finding import printable
 from llm_residue.model.paths import display_path
 from llm_residue.rules.labels.read import Labels, Section, labels_of
+from llm_residue.run.files import files_to_check
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

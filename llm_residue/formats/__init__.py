@@ -1,1 +1,1 @@
-"""Turn each format into blocks and zones that point into its source. Readers know no rule."""
+"""All knowledge of syntax. A format gives blocks, prose, links and comments, and proves edits."""

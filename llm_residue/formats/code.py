@@ -1,29 +1,71 @@
 """Read the comments of source code. Strings, docstrings and heredocs are code."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from itertools import groupby
 from typing import Any
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String
+from pygments.token import Token
 from pygments.util import ClassNotFound
 
-from llm_residue.formats.document import Block, Document, Kind, Span
+from llm_residue.formats.comments import LINE_MARGIN, OPENS_CODE_COMMENT, Comment
+from llm_residue.formats.document import Document, Rereading
+from llm_residue.model.block import Block, Region, Role
+from llm_residue.model.text import Span
 
-# What a comment line starts with, before its text.
-LEADER = re.compile(r"[ \t]*(?:/\*+!?|//[/!]*|<#|#+[!':]?|--+(?:\[\[)?|\*+(?!/)|%+|;+)?")
-_NOT_COMMENTS = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_NOT_COMMENTS = (Token.Comment.Preproc, Token.Comment.PreprocFile, Token.Comment.Hashbang)
 _APOSTROPHE = re.compile(r"'(?<=[a-zA-Z]')(?=(?:s|t|d|m|ll|re|ve)\b[^'])")
 _FENCES = ("```", "~~~")
 
 
-def read_comments(text: str, language: str) -> Document:
-    return Document(text, lambda start, end: _blocks(text, language))
+class Program(Document):
+    _comment_opener = OPENS_CODE_COMMENT
+
+    def _parse(self, start: int, end: int) -> Iterator[Block]:
+        for first, last in self._comments:
+            if self.text[start:first].strip():
+                yield Block("code", start, first)
+            yield from _paragraphs(self.text, first, last)
+            start = last
+        if self.text[start:].strip():
+            yield Block("code", start, end)
+
+    def comments_near(self, offsets: Iterable[int]) -> Iterator[Comment]:
+        return (Comment(*span) for span in self._comments)
+
+    def surroundings(self, start: int, end: int, moves_lines: bool) -> Span:
+        """Lexing is slow, so only the comments are read again."""
+        first, last = (bisect_right(self._comments, (edge, end + 1)) - 1 for edge in (start, end))
+        if first < 0 or self._comments[first][1] <= start:
+            return 0, len(self.text)
+        return self.line_span(self._comments[first][0])[0], max(end, self._comments[last][1]) + 1
+
+    def reread(self, text: str) -> Rereading:
+        """All the code, and all the comments. A line of code follows, which no comment may take."""
+        text = f"{'<?php' * (self._language == 'php')}\n{text.rstrip()}\nx"
+        code: list[str] = []
+        comments: list[str] = []
+        position = 0
+        for start, end in comment_spans(text, self._language):
+            code.append(text[position:start])
+            comments += (LINE_MARGIN.sub(r"<\g<0>>", n, 1) for n in text[start:end].split("\n"))
+            position = end
+        texts = "\n".join([*code, text[position:]]), "\n".join(comments)
+        return Rereading([(Block("comment", 0, 0), text) for text in texts])
+
+    @property
+    def _language(self) -> str:
+        return self.format.removeprefix("code:")
+
+    @cached_property
+    def _comments(self) -> list[Span]:
+        return list(comment_spans(self.text, self._language))
 
 
-def comment_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
+def comment_spans(text: str, language: str) -> Iterator[Span]:
     """Each comment, with its markers. Comments on adjacent lines of their own join as one."""
     start = end = 0
     alone = False
@@ -38,7 +80,7 @@ def comment_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _comment_tokens(text: str, language: str) -> Iterator[tuple[int, int]]:
+def _comment_tokens(text: str, language: str) -> Iterator[Span]:
     """Each run of comment tokens, without the white space round it."""
     if language in ("jsx", "tsx", "javascript"):
         # Pygments would start a string at an apostrophe in an element's text, and lose comments.
@@ -57,9 +99,9 @@ def _comment_tokens(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 @cache
 def _kind(token: Any) -> str:
-    if token in Comment and token not in _NOT_COMMENTS:
+    if token in Token.Comment and token not in _NOT_COMMENTS:
         return "comment"
-    return "documentation" if token in String.Doc else "code"
+    return "documentation" if token in Token.String.Doc else "code"
 
 
 @cache
@@ -70,47 +112,37 @@ def _lexer(language: str) -> Any:
         return get_lexer_by_name("text")
 
 
-def _blocks(text: str, language: str) -> Iterator[Block]:
-    position = 0
-    for start, end in comment_spans(text, language):
-        if text[position:start].strip():
-            yield Block("code", position, start)
-        yield from _paragraphs(text, start, end)
-        position = end
-    if text[position:].strip():
-        yield Block("code", position, len(text))
-
-
 def _paragraphs(text: str, start: int, end: int) -> Iterator[Block]:
     """Split a comment at its empty lines, and set its examples apart as code."""
     current: Block | None = None
     fenced = example = is_suppression = False
     for line in text[start:end].split("\n"):
-        leader = LEADER.match(line)
+        leader = LINE_MARGIN.match(line)
         content = line[leader.end() if leader else 0 :].removesuffix("*/").strip()
         if content.startswith("@"):
             example = content.startswith("@example")
         is_fence = content.startswith(_FENCES)
-        kind: Kind = "code" if fenced or is_fence or example else "comment"
+        role: Role = "code" if fenced or is_fence or example else "comment"
         fenced ^= is_fence
         # A suppression is no part of the paragraph that it stands beside.
         follows_suppression, is_suppression = is_suppression, content.startswith("llm-residue:")
         if current and (
-            not content or kind != current.kind or is_suppression or follows_suppression
+            not content or role != current.role or is_suppression or follows_suppression
         ):
             yield current
             current = None
         if content:
             first = current.start if current else start
-            current = Block(kind, first, start + len(line), _spans if kind == "comment" else None)
+            inline = _regions if role == "comment" else None
+            current = Block(role, first, start + len(line), inline=inline)
         start += len(line) + 1
     if current:
         yield current
 
 
-def _spans(text: str) -> list[Span]:
+def _regions(text: str) -> list[Region]:
     if "`" not in text and "<code" not in text:
         return []
-    from llm_residue.formats.markdown_inline import markdown_spans
+    from llm_residue.formats.markdown_inline import markdown_regions
 
-    return markdown_spans(text)
+    return markdown_regions(text)

@@ -4,13 +4,21 @@ The screen and the patterns both read the folded text, so the two cannot disagre
 """
 
 import re
-from bisect import bisect_right
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
-from llm_residue.formats.source import legible
+from llm_residue.formats.comments import with_plain_leaders
+from llm_residue.model.text import Edit, MappedText, legible
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
+# Base64 may be wrapped. Other data runs to the quotation mark, or the bracket, that opened it.
+_DATA_ADDRESS = re.compile(
+    r"""data:(?<!\wdata:)(?:(?<=(["'(])data:))?(?=[a-z]+/|;)[\w/.+;=-]*+(?:
+        (?<=;base64),\s?([\w+/=%\\-]*+(?:\n[ \t]*[\w+/=%-]{40,}+)*+(?:\n[ \t]*[\w+/=]++(?=["')]))?)
+        |,((?:(?!\1)[^\n])*+(?=\1)|[^\s"')]*))""",
+    re.VERBOSE | re.ASCII,
+)
 _INLINE_TAG = re.compile(
     rb"<(?:/a|/?(?:em|strong|[biu]|mark|small|span|font|code|(br))(?:\s[ -;=?-~]*)?/?)>",
     re.IGNORECASE,
@@ -18,46 +26,47 @@ _INLINE_TAG = re.compile(
 _LOOK_ALIKES = {"’": "'", "ʼ": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
 
 
-class Folded:
+class Folded(MappedText):
     """`text` is for patterns, and `data` is its UTF-8."""
 
-    def __init__(self, text: str) -> None:
-        self._folded_ends = [0]
-        self._source_ends = [0]
-        # Two searches for one literal each are several times faster than one for either.
-        sites = [*_ENTITY.finditer(text)] if "&" in text else []
-        if "\\" in text:
-            sites += _ESCAPE.finditer(text)
-        if sites:
-            text = self._decode(text, sorted(sites, key=re.Match.start))
+    def __init__(
+        self, text: str, start: int = 0, end: int | None = None, is_program: bool = False
+    ) -> None:
+        end = len(text) if end is None else end
+        super().__init__(text, sorted(_decodings(text, start, end)), start, end)
+        self._is_program = is_program
+        self.text = _straighten(self.text)
         try:
-            self.text = _straighten(text)
             self.data = self.text.encode()
         except UnicodeEncodeError:  # RE2 needs valid UTF-8
-            self.text = _straighten(legible(text))
+            self.text = _straighten(legible(self.text))
             self.data = self.text.encode()
-        # For phrases, inline tags read as emphasis. The offsets stay the same.
-        self.phrase_data = _INLINE_TAG.sub(_as_emphasis, self.data) if "<" in text else self.data
 
-    def source_offset(self, offset: int) -> int:
-        index = bisect_right(self._folded_ends, offset) - 1
-        return self._source_ends[index] + offset - self._folded_ends[index]
-
-    def _decode(self, text: str, sites: list[re.Match[str]]) -> str:
-        pieces = []
-        for site in sites:
-            start, position = site.start(), self._source_ends[-1]
-            char = site[0][1] if site[0][0] == "\\" else _character(site[0])
-            if start >= position and len(char) == 1:
-                pieces += [text[position:start], char]
-                self._folded_ends.append(self._folded_ends[-1] + start - position + 1)
-                self._source_ends.append(site.end())
-        return "".join([*pieces, text[self._source_ends[-1] :]])
+    @cached_property
+    def phrase_data(self) -> bytes:
+        """Any markup between two words reads as emphasis or as `#`. The offsets stay the same."""
+        data = _INLINE_TAG.sub(_as_emphasis, self.data) if "<" in self.text else self.data
+        return with_plain_leaders(data) if self._is_program else data
 
 
 def spelling(text: str) -> str:
     """Equal for two texts that differ only in their wraps, entities and escapes."""
     return " ".join(Folded(text).text.split())
+
+
+def _decodings(text: str, start: int, end: int) -> Iterator[Edit]:
+    # Searches for one literal each are several times faster than one search for any of them.
+    if text.find("&", start, end) >= 0:
+        for entity in _ENTITY.finditer(text, start, end):
+            if len(char := _character(entity[0])) == 1:
+                yield Edit(*entity.span(), char)
+    if text.find("\\", start, end) >= 0:
+        yield from (
+            Edit(*found.span(), found[0][1]) for found in _ESCAPE.finditer(text, start, end)
+        )
+    if text.find("data:", start, end) >= 0:  # an embedded file is not text
+        for address in _DATA_ADDRESS.finditer(text, start, end):
+            yield Edit(*address.span(address.lastindex or 0), "…")
 
 
 @lru_cache(maxsize=1024)

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from html import escape, unescape
 from html.parser import HTMLParser
 
-from llm_residue.formats.document import Block, Document, Kind, Span
-from llm_residue.formats.source import line_starts
+from llm_residue.formats.document import Document
+from llm_residue.model.block import Block, Container, ContainerRole, Region, Role
+from llm_residue.model.text import Span, line_starts
 
 CODE_TAGS = {"code", "kbd", "samp", "tt", "var"}
 _INLINE_TAGS = CODE_TAGS | {
     *("a", "abbr", "b", "br", "cite", "del", "em", "font", "i", "img", "ins", "mark", "q", "s"),
     *("small", "span", "strong", "sub", "sup", "time", "u", "wbr", "autoref"),
 }
-_KINDS: dict[str, Kind] = {
+_ROLES: dict[str, Role] = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "title"), "heading"),
     **dict.fromkeys(("summary", "dt", "legend"), "term"),
     **dict.fromkeys(("td", "th"), "cell"),
@@ -21,27 +23,35 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("pre", "script", "style", "textarea"), "code"),
     "hr": "rule",
 }
+_CONTAINERS: dict[str, ContainerRole] = {
+    "ul": "list",
+    "ol": "list",
+    "li": "item",
+    "blockquote": "quote",
+    "table": "table",
+    "tr": "row",
+}
 # The values that readers see or follow. Any other value is code.
 _PUBLISHED = {"href", "src", "srcset", "poster", "alt", "title", "aria-label", "content", "to"}
 _ATTRIBUTE = re.compile(r"""(?<=\s)([\w:.@-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 _TAG = re.compile(r"<(/?)([\w:-]+)")
 
 
-class TagSpans:
-    """Collects the spans of one block from its tags and comments, in order."""
+class TagRegions:
+    """Collects the regions of one block from its tags and comments, in order."""
 
     def __init__(self) -> None:
-        self.spans: list[Span] = []
+        self.regions: list[Region] = []
         self._open_code: tuple[str, int] | None = None
         self._depth = 0  # of elements with the open one's name
 
-    def add(self, span: Span) -> None:
+    def add(self, region: Region) -> None:
         if not self._open_code:
-            self.spans.append(span)
+            self.regions.append(region)
 
     def add_tag(self, start: int, markup: str) -> None:
         if markup.startswith("<!--"):
-            self.add(Span(start, start + len(markup), "hidden"))
+            self.add(Region(start, start + len(markup), "hidden"))
         elif tag := _TAG.match(markup):
             closing, name = tag[1], tag[2].lower()
             if self._open_code:
@@ -54,13 +64,13 @@ class TagSpans:
             else:
                 for value in _ATTRIBUTE.finditer(markup):
                     if value[1].lower() not in _PUBLISHED:
-                        self.add(Span(start + value.start(2), start + value.end(2), "code"))
+                        self.add(Region(start + value.start(2), start + value.end(2), "code"))
 
-    def close(self, end: int) -> list[Span]:
+    def close(self, end: int) -> list[Region]:
         if self._open_code:
-            self.spans.append(Span(self._open_code[1], end, "code"))
+            self.regions.append(Region(self._open_code[1], end, "code"))
             self._open_code = None
-        return self.spans
+        return self.regions
 
 
 class _Markup(HTMLParser):
@@ -95,52 +105,86 @@ class _Markup(HTMLParser):
         return self.line_starts[line - 1] + column
 
 
-def read_html(text: str) -> Document:
-    return Document(text, lambda start, end: html_blocks(text, 0))
+class Html(Document):
+    has_own_controls = True
+
+    def _parse(self, start: int, end: int) -> Iterator[Block]:
+        return html_blocks(self.text, 0, None)
+
+    def _render(self, block: Block) -> str:
+        return rendered_html(self.text_of(block))
+
+    def surroundings(self, start: int, end: int, moves_lines: bool) -> Span:
+        last = self.block_at(end)
+        return self.block_at(max(start - 1, 0)).start, next(self.after(last), last).end
+
+    def link_markup(self, label: str, url: str) -> str:
+        return f'<a href="{url}">{label}</a>'
+
+    def escaped(self, url: str) -> str:
+        return re.sub("&(?!amp;)", "&amp;", url)
 
 
-def html_blocks(text: str, offset: int) -> Iterator[Block]:
+def rendered_html(text: str) -> str:
+    """Any angle bracket that is left belongs to a tag."""
+    pieces, position = [], 0
+    for _, start, end in _Markup(text).found:
+        pieces += [escape(unescape(text[position:start]), quote=False), text[start:end]]
+        position = end
+    return "".join([*pieces, escape(unescape(text[position:]), quote=False)])
+
+
+def html_blocks(text: str, offset: int, outer: Container | None) -> Iterator[Block]:
     """Split at block-level tags. A block holds its opening tag; `offset` is where `text` starts."""
-    open_tags = {"blockquote": 0, "li": 0}
+    open_containers = [outer]
     headers: list[str] = []
-    tables: tuple[str, ...] = ()
     column = -1
     for name, start, content, end, markup in _runs(text):
         tag = name.removeprefix("/")
-        if tag in open_tags:
-            open_tags[tag] = max(0, open_tags[tag] + (1 if tag == name else -1))
-        if name in ("table", "/table"):
+        if tag in _CONTAINERS:
+            _enter_or_leave(open_containers, _CONTAINERS[tag], enters=tag == name)
+        if tag == "table":
             headers = []
-            tables = (*tables, str(offset + start)) if name == tag else tables[:-1]
         if tag in ("tr", "table"):
             column = -1
         column += name in ("td", "th")
         if name == "th":
             headers.append(text[content:end].strip())
         has_text = bool(text[content:end].strip())
-        kind = _KINDS.get(name, "paragraph" if has_text else "marker")
+        role = _ROLES.get(name, "paragraph" if has_text else "marker")
         if has_text and "admonition-title" in text[start:content]:
-            kind = "term"
+            role = "term"
         yield Block(
-            kind,
+            role,
             offset + start,
             offset + end,
-            None if kind == "code" else partial(_tag_spans, markup, start),
-            quoted=open_tags["blockquote"] > 0,
-            listed=open_tags["li"] > 0,
+            open_containers[-1],
+            None if role == "code" else partial(_tag_regions, markup, start),
+            level=int(name[1]) if role == "heading" and name != "title" else 0,
             header=headers[column] if name != "th" and 0 <= column < len(headers) else "",
-            containers=tables,
         )
 
 
-def _runs(text: str) -> Iterator[tuple[str, int, int, int, list[tuple[int, int]]]]:
+def _enter_or_leave(stack: list[Container | None], role: ContainerRole, enters: bool) -> None:
+    """An item or a row needs no closing tag. The first of the stack is not ours to leave."""
+    roles = [
+        container and container.role for container in reversed(stack[max(len(stack) - 3, 1) :])
+    ]
+    is_next = enters and role in ("item", "row") and roles[:1] == [role]
+    if is_next or (not enters and role in roles):
+        del stack[-1 - roles.index(role) :]
+    if enters:
+        stack.append(Container(role, stack[-1]))
+
+
+def _runs(text: str) -> Iterator[tuple[str, int, int, int, list[Span]]]:
     """Each block-level tag: its name, its span, where its text ends, and the markup in it."""
     name, start, content = "", 0, 0
-    markup: list[tuple[int, int]] = []
+    markup: list[Span] = []
     open_code = 0
     for tag, tag_start, tag_end in _Markup(text).found:
         bare = tag.removeprefix("/")
-        if _KINDS.get(name) == "code" and tag != f"/{name}":
+        if _ROLES.get(name) == "code" and tag != f"/{name}":
             continue
         if bare in CODE_TAGS and text[tag_end - 2] != "/":
             open_code = max(0, open_code + (1 if tag == bare else -1))
@@ -153,8 +197,8 @@ def _runs(text: str) -> Iterator[tuple[str, int, int, int, list[tuple[int, int]]
     yield name, start, content, len(text), markup
 
 
-def _tag_spans(markup: list[tuple[int, int]], offset: int, text: str) -> list[Span]:
-    spans = TagSpans()
+def _tag_regions(markup: list[Span], offset: int, text: str) -> list[Region]:
+    regions = TagRegions()
     for start, end in markup:
-        spans.add_tag(start - offset, text[start - offset : end - offset])
-    return spans.close(len(text))
+        regions.add_tag(start - offset, text[start - offset : end - offset])
+    return regions.close(len(text))

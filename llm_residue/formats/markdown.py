@@ -1,19 +1,24 @@
 """Read Markdown, MyST, MDX and Quarto: turn markdown-it's tokens into located blocks."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from html import escape
 
 from markdown_it.token import Token
 
+from llm_residue.formats import fences
+from llm_residue.formats.comments import Comment
 from llm_residue.formats.directives import holds_code
-from llm_residue.formats.document import Block, Document, Kind, Span
-from llm_residue.formats.html import html_blocks
-from llm_residue.formats.markdown_inline import markdown_spans, mdx_spans
-from llm_residue.formats.markdown_parser import MAX_NESTING, block_tokens, too_deep
+from llm_residue.formats.document import Document
+from llm_residue.formats.html import html_blocks, rendered_html
+from llm_residue.formats.markdown_inline import markdown_regions, mdx_regions, rendered
+from llm_residue.formats.markdown_parser import MARKER, MAX_NESTING, block_tokens, too_deep
+from llm_residue.formats.prose import margin_of
 from llm_residue.formats.restarts import LONG_OPENER, markdown_restarts
-from llm_residue.formats.source import line_starts
+from llm_residue.model.block import Block, Container, ContainerRole, Region, Role
+from llm_residue.model.text import Span, line_starts
 
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'. -]+:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
@@ -25,59 +30,143 @@ _LANGUAGE = re.compile(r"[\s{.]*([\w+#-]*)")
 _MARKDOWN_INSIDE = re.compile(r"[ \t]*<[^<>\n]*\smarkdown\b")
 _COMMENT_DEFINITION = re.compile(r"[\s>]*\[[^\]]*\]:\s*(?:#|<>)\s")
 _MDX_STATEMENT = re.compile(r"(?:import|export)\s")
-_INLINE_KINDS: dict[str, Kind] = {
+_INLINE_ROLES: dict[str, Role] = {
     "heading_open": "heading",
     "dt_open": "term",
     "admonition_open": "term",
     "th_open": "cell",
     "td_open": "cell",
 }
+_LEAF_ROLES: dict[str, Role] = {"code_block": "code", "comment": "hidden", "hr": "rule"}
+_CONTAINERS: dict[str, ContainerRole] = {
+    "blockquote": "quote",
+    "bullet_list": "list",
+    "ordered_list": "list",
+    "list_item": "item",
+    "table": "table",
+    "tr": "row",
+    **dict.fromkeys(("admonition", "dd", "footnote_reference"), "box"),
+}
 
 
-def read_markdown(text: str, flavour: str, is_cell: bool = False) -> Document:
-    front_matter = None if is_cell else _FRONT_MATTER.match(text)
-    body = front_matter.end() if front_matter else 0
+class Markdown(Document):
+    blank = re.compile(r"[ \t\n>]*")
+    has_directives = True  # MyST's, as in ```{note}
 
-    def parse(start: int, end: int) -> Iterator[Block]:
-        if start < body:
-            yield Block("metadata", 0, body)
-            start = body
-        yield from _Reader(text, flavour, start, end).blocks(text[start:end], 0, depth=0)
+    def _parse(self, start: int, end: int) -> Iterator[Block]:
+        if start < self._body:
+            yield Block("metadata", 0, self._body)
+            start = self._body
+        yield from _Reader(self, start, end).blocks(self.text[start:end], 0, None, depth=0)
 
-    if flavour == "mdx":  # its fences may stand at any indent
-        return Document(text, parse, inline=mdx_spans)
-    return Document(text, parse, markdown_restarts(text, body), markdown_spans)
+    def _render(self, block: Block) -> str:
+        text = self.text_of(block)
+        if block.role == "code" or not block.inline:
+            return escape(text, quote=False)
+        if block.inline not in (markdown_regions, mdx_regions):  # Markdown does not work there
+            return f"<html>{rendered_html(text)}"
+        return rendered(text if block.role == "cell" else margin_of(block).sub("", text).strip())
+
+    def _part_starts(self) -> Sequence[int]:
+        return markdown_restarts(self.text, self._body)
+
+    def _inline(self, text: str) -> Iterable[Region]:
+        return markdown_regions(text)
+
+    def closer_of(self, marker: Block) -> Block | None:
+        return self._closers.get(marker.start)
+
+    def opens_comment(self, offset: int) -> bool:
+        # MyST's comment may directly follow a paragraph's line, where our parser sees none.
+        if self.has_directives and self.text[self.line_span(offset)[0] : offset].strip() == "%":
+            return self.zone_at(offset) != "code"
+        return super().opens_comment(offset)
+
+    def _comments_in(self, block: Block) -> Iterable[Comment]:
+        if block.role != "metadata":
+            return super()._comments_in(block)
+        from llm_residue.formats.code import comment_spans
+
+        return [Comment(*span) for span in comment_spans(self.text[: block.end], "yaml")]
+
+    def as_meant(self, tokens: Iterable[Span]) -> Document:
+        if (text := fences.freed(self, tokens)) == self.text:
+            return self
+        meant = type(self)(text, self.format, self.is_cell)
+        meant.written = self.written
+        return meant
+
+    def enclosing_fence(self, offset: int) -> tuple[Span, ...]:
+        return fences.enclosing(self.text, offset)
+
+    @cached_property
+    def _body(self) -> int:
+        front_matter = None if self.is_cell else _FRONT_MATTER.match(self.text)
+        return front_matter.end() if front_matter else 0
+
+    @cached_property
+    def _closers(self) -> dict[int, Block]:
+        """Many `:::` lines are never closed, so the parser leaves it to us to pair them."""
+        closers = {}
+        unclosed: dict[str, list[int]] = defaultdict(list)
+        for block in self.blocks():
+            line = self.text_of(block).strip() if block.role == "marker" else ""
+            if marker := MARKER.match(line):
+                if line != marker[1]:
+                    unclosed[marker[1]].append(block.start)
+                elif unclosed[line]:
+                    closers[unclosed[line].pop()] = block
+        return closers
+
+
+class Quarto(Markdown):
+    has_directives = False  # there, ```{python} is code to run
+
+
+class Mdx(Markdown):
+    has_components = True
+    has_directives = False
+
+    def _part_starts(self) -> Sequence[int]:
+        return (0,)  # its fences may stand at any indent
+
+    def _inline(self, text: str) -> Iterable[Region]:
+        return mdx_regions(text)
 
 
 class _Reader:
     """Reads one part of a page."""
 
-    def __init__(self, text: str, flavour: str, start: int, end: int) -> None:
-        self.text = text
-        self.flavour = flavour
-        self.inline = mdx_spans if flavour == "mdx" else markdown_spans
-        self.line_starts = [start + offset for offset in line_starts(text[start:end])]
+    def __init__(self, page: Markdown, start: int, end: int) -> None:
+        self.text = page.text
+        self.is_mdx = isinstance(page, Mdx)
+        self.has_directives = page.has_directives
+        self.inline = mdx_regions if self.is_mdx else markdown_regions
+        self.line_starts = [start + offset for offset in line_starts(page.text[start:end])]
 
-    def blocks(self, text: str, first_line: int, depth: int) -> Iterator[Block]:
+    def blocks(
+        self, text: str, first_line: int, parent: Container | None, depth: int
+    ) -> Iterator[Block]:
         """`text` may have lost its indent, but its lines are the part's from `first_line` on."""
         if depth >= MAX_NESTING:
             raise too_deep()
-        inside: Counter[str] = Counter()
-        containers: tuple[str, ...] = ()
-        opener = ""
+        opener = Token("", "", 0)
         headers: list[str] = []
         column = cursor = 0
-        for token in block_tokens(text, self.flavour):
+        for token in block_tokens(text, self.is_mdx):
             if token.nesting:
-                opener = token.type
-                inside[opener.rpartition("_")[0]] += token.nesting
-                if token.tag in ("table", "blockquote", "ul", "ol"):
-                    # A list can run on into the next part, so only its marker can name it.
-                    name = token.markup if "list" in opener else f"{self.line_starts[0]}{token.map}"
-                    containers = (*containers, name) if token.nesting > 0 else containers[:-1]
-                if opener == "table_open":
+                opener = token
+                if role := _CONTAINERS.get(token.type.rpartition("_")[0]):
+                    parent = (
+                        Container(role, parent) if token.nesting > 0 else parent and parent.parent
+                    )
+                if token.type == "table_open":
                     headers = []
-                column = -1 if opener == "tr_open" else column + (opener in ("th_open", "td_open"))
+                column = (
+                    -1
+                    if token.type == "tr_open"
+                    else column + (token.type in ("th_open", "td_open"))
+                )
                 continue
             if not token.map:
                 continue
@@ -85,82 +174,80 @@ class _Reader:
             # A definition term's range is empty.
             last = max(first + 1, first_line + token.map[1])
             start, end = self.line_starts[first], self.line_starts[last] - 1
-            quoted, listed = inside["blockquote"] > 0, inside["list_item"] > 0
             if token.type != "inline":
-                for block in self._leaf(token, first, start, end, depth):
-                    yield block._replace(
-                        quoted=quoted or block.quoted,
-                        listed=listed or block.listed,
-                        containers=containers + block.containers,
-                    )
+                yield from self._leaf(token, first, Block("marker", start, end, parent), depth)
                 continue
-            kind = _INLINE_KINDS.get(opener, "paragraph")
-            header = ""
-            if kind == "cell":
-                start, end = self._cell_span(token.content, max(start, cursor), end)
-                cursor = end
-                if opener == "th_open":
-                    headers.append(token.content)
-                else:
-                    header = headers[column]
-            elif self.flavour == "mdx" and _MDX_STATEMENT.match(self.text, start):
-                kind = "code"
-            yield Block(
-                kind, start, end, self.inline, quoted, listed, header, containers=containers
+            block = Block(
+                _INLINE_ROLES.get(opener.type, "paragraph"), start, end, parent, self.inline
             )
+            if block.role == "cell":
+                start, cursor = self._cell_span(token.content, max(start, cursor), end)
+                header = headers[column] if opener.type == "td_open" else ""
+                headers += [token.content] * (opener.type == "th_open")
+                block = block._replace(start=start, end=cursor, header=header)
+            elif self.is_mdx and _MDX_STATEMENT.match(self.text, start):
+                block = block._replace(role="code")
+            elif block.role == "heading" and opener.map:  # with its underline, if it has one
+                end = self.line_starts[first_line + opener.map[1]] - 1
+                block = block._replace(end=end, level=int(opener.tag[1]))
+            yield block
 
-    def _cell_span(self, content: str, start: int, row_end: int) -> tuple[int, int]:
+    def _cell_span(self, content: str, start: int, row_end: int) -> Span:
         written = content.replace("|", "\\|")
         found = self.text.find(written, start, row_end)
         return (found, found + len(written)) if found >= 0 else (start, start)
 
-    def _leaf(self, token: Token, line: int, start: int, end: int, depth: int) -> Iterator[Block]:
+    def _leaf(self, token: Token, line: int, block: Block, depth: int) -> Iterator[Block]:
+        """`block` has the token's place, and is a marker until we know better."""
+        start, end, parent = block.start, block.end, block.parent
         if token.type == "fence":
-            yield from self._fence(token, line, start, end, depth)
-        elif token.type == "code_block":
-            yield Block("code", start, end)
-        elif token.type == "comment":
-            yield Block("hidden", start, end)
-        elif token.type == "hr":
-            yield Block("rule", start, end)
+            yield from self._fence(token, line, block, depth)
+        elif token.type in _LEAF_ROLES:
+            yield block._replace(role=_LEAF_ROLES[token.type])
         elif token.type == "definition":
             is_comment = _COMMENT_DEFINITION.match(self.text, start, end)
-            yield Block("hidden" if is_comment else "target", start, end)
+            yield block._replace(role="hidden" if is_comment else "target")
         elif token.type == "marker":
-            yield Block("marker", start, end, self.inline)
+            yield block._replace(inline=self.inline)
         elif _MARKDOWN_INSIDE.match(token.content):
-            yield Block("marker", start, self.line_starts[line + 1] - 1, self.inline)
-            yield from self.blocks(token.content.partition("\n")[2], line + 1, depth + 1)
+            yield block._replace(end=self.line_starts[line + 1] - 1, inline=self.inline)
+            yield from self.blocks(token.content.partition("\n")[2], line + 1, parent, depth + 1)
         elif "`" in token.content and not LONG_OPENER.match(f"\n{token.content.lstrip()}"):
             # Whether backticks work inside HTML depends on the site. The author meant code.
-            yield Block("paragraph", start, end, self.inline)
+            yield block._replace(role="paragraph", inline=self.inline)
         else:
-            yield from html_blocks(self.text[start:end], start)
+            yield from html_blocks(self.text[start:end], start, parent)
 
-    def _fence(self, token: Token, line: int, start: int, end: int, depth: int) -> Iterator[Block]:
+    def _fence(self, token: Token, line: int, block: Block, depth: int) -> Iterator[Block]:
+        start, end = block.start, block.end
         body_start = min(self.line_starts[line + 1], end)
         body_end = min(self.line_starts[line + 1 + token.content.count("\n")], end)
         if token.content and not token.content.endswith("\n"):
             body_end = end
-        directive = _DIRECTIVE.match(token.info) if self.flavour == "markdown" else None
+        directive = _DIRECTIVE.match(token.info) if self.has_directives else None
         if not directive or holds_code(directive[1]):
             language = _LANGUAGE.match((directive and directive[2]) or token.info)
-            fences = partial(_fence_lines, body_start - start, body_end - start)
-            yield Block("code", start, end, fences, language=language[1] if language else "")
+            yield block._replace(
+                role="code",
+                inline=partial(_fence_lines, body_start - start, body_end - start),
+                language=language[1] if language else "",
+                info=token.info,
+            )
             return
-        yield Block("term", start, body_start, self.inline)
+        box = Container("box", block.parent)
+        yield Block("term", start, body_start, box, self.inline)
         if directive[1] == "eval-rst":
-            from llm_residue.formats.rst import rst_blocks
+            from llm_residue.formats.rst import Rst
 
-            yield from rst_blocks(self.text, body_start, body_end)
+            yield from Rst(self.text, "rst").blocks_in(body_start, body_end, box)
         else:
-            yield from self.blocks(token.content, line + 1, depth + 1)
-        yield Block("marker", body_end, end)
+            yield from self.blocks(token.content, line + 1, box, depth + 1)
+        yield Block("marker", body_end, end, box)
 
 
-def _fence_lines(body_start: int, body_end: int, text: str) -> list[Span]:
+def _fence_lines(body_start: int, body_end: int, text: str) -> list[Region]:
     return [
-        Span(0, body_start, "fence"),
-        Span(body_start, body_end, "code"),
-        Span(body_end, len(text), "fence"),
+        Region(0, body_start, "fence"),
+        Region(body_start, body_end, "code"),
+        Region(body_end, len(text), "fence"),
     ]

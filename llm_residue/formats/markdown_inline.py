@@ -6,26 +6,45 @@ from functools import cache
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 
-from llm_residue.formats.document import Span
-from llm_residue.formats.html import TagSpans
+from llm_residue.formats.html import TagRegions
+from llm_residue.model.block import Region
 from llm_residue.model.errors import FileError
 
 MAX_PARAGRAPH = 1_000_000
 
 
-def markdown_spans(text: str, mdx: bool = False) -> list[Span]:
+def markdown_regions(text: str, mdx: bool = False) -> list[Region]:
     if "`" not in text and "<" not in text and not mdx:
         return []
     if len(text) > MAX_PARAGRAPH:
         raise FileError(f"has a paragraph longer than the limit of {MAX_PARAGRAPH:,} characters.")
-    spans = TagSpans()
+    regions = TagRegions()
     parser = _parser(mdx)
-    parser.inline.parse(text, parser, {"spans": spans}, [])
-    return spans.close(len(text))
+    parser.inline.parse(text, parser, {"regions": regions}, [])
+    return regions.close(len(text))
 
 
-def mdx_spans(text: str) -> list[Span]:
-    return markdown_spans(text, mdx=True)
+def mdx_regions(text: str) -> list[Region]:
+    return markdown_regions(text, mdx=True)
+
+
+def rendered(text: str) -> str:
+    html: str = _renderer().renderInline(text, {"references": _AnyLabel()})
+    return html
+
+
+class _AnyLabel(dict[str, object]):
+    """The definitions stand elsewhere, so take any brackets for a link."""
+
+    def get(self, label: str, default: object = None) -> object:
+        return {"href": "", "title": ""}
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    renderer = MarkdownIt("commonmark").enable("strikethrough")
+    vars(renderer).update(normalizeLink=str, normalizeLinkText=str)  # addresses stay as written
+    return renderer
 
 
 @cache
@@ -43,11 +62,11 @@ def _noting(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline,
         start, count = state.pos, len(state.tokens)
         matched = rule(state, silent)
         if len(state.tokens) > count:
-            spans: TagSpans = state.env["spans"]
+            regions: TagRegions = state.env["regions"]
             if state.tokens[-1].type == "code_inline":
-                spans.add(Span(start, state.pos, "code"))
+                regions.add(Region(start, state.pos, "code"))
             else:
-                spans.add_tag(start, state.src[start : state.pos])
+                regions.add_tag(start, state.src[start : state.pos])
         return matched
 
     return noting_rule
@@ -58,6 +77,6 @@ def _mdx_comment(state: StateInline, silent: bool) -> bool:
         return False
     close = state.src.find("*/}", state.pos)
     end = len(state.src) if close < 0 else close + 3
-    state.env["spans"].add(Span(state.pos, end, "hidden"))
+    state.env["regions"].add(Region(state.pos, end, "hidden"))
     state.pos = end
     return True

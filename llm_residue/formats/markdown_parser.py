@@ -16,12 +16,12 @@ from llm_residue.model.errors import FileError
 
 MAX_NESTING = 100
 _ADMONITION = re.compile(r"""!!! *\w|\?\?\?\+? *\w|===[+!]{0,2} +["']""")
-_MARKER = re.compile(r"(:{3,}|/{3,}(?= |$)) *(?:\{([\w:-]+)\})?")
+MARKER = re.compile(r"(:{3,}|/{3,}(?= |$)) *(?:\{([\w:-]+)\})?")
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
-def block_tokens(text: str, flavour: str) -> list[Token]:
-    parser = _parser(flavour == "mdx")
+def block_tokens(text: str, mdx: bool) -> list[Token]:
+    parser = _parser(mdx)
     tokens: list[Token] = []
     parser.block.parse(text, parser, {}, tokens)
     if any(token.level >= MAX_NESTING - 1 for token in tokens):
@@ -93,7 +93,7 @@ def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 def _marker(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A `:::` or `///` line. Many are never closed, so only a code directive takes a body."""
-    marker = _MARKER.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    marker = MARKER.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
     if not marker or state.is_code_block(line):
         return False
     if silent:

@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from llm_residue.formats.source import BOM, Passage
+from llm_residue.formats.source import Passage
 from llm_residue.model.errors import FileError
+from llm_residue.model.text import BOM
 
 
 def read_cells(text: str, path: Path) -> list[Passage]:

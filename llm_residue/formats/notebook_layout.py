@@ -4,10 +4,9 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
-from llm_residue.formats.source import BOM, line_starts
+from llm_residue.model.text import BOM, Edit, Lines, MappedText
 
 _DECODER = json.JSONDecoder()
 _SEPARATORS = re.compile(r"[\s,:]*")
@@ -24,7 +23,7 @@ class JsonString(NamedTuple):
     last: int
 
 
-class NotebookLayout:
+class NotebookLayout(Lines):
     """The text must already have parsed as a notebook."""
 
     def __init__(self, text: str) -> None:
@@ -36,9 +35,34 @@ class NotebookLayout:
             sheets = map(self._members, self._items(top["worksheets"]))
             self._cells = [cell for sheet in sheets for cell in self._items(sheet["cells"])]
         self._strings: dict[int, list[JsonString]] = {}
-        self._escapes: dict[JsonString, tuple[list[int], list[int]]] = {}
+        self._decoded: dict[JsonString, MappedText] = {}
 
-    def strings(self, cell: int) -> list[JsonString]:
+    def file_line(self, cell: int, offset: int) -> int:
+        return self.position(self._strings_of(cell)[self._index(cell, offset)].start)[0]
+
+    def file_edits(self, cell: int, edit: Edit) -> Iterator[Edit]:
+        """A cell's source is a list of strings, and one edit can touch several of them."""
+        strings = self._strings_of(cell)
+        first = self._index(cell, edit.start)
+        touched = range(first, max(first, self._index(cell, edit.end - 1)) + 1)
+        escaped = self.text.isascii() or not edit.text.isprintable()
+        text = json.dumps(edit.text, ensure_ascii=escaped)[1:-1]
+        first_kept = 0 if text or edit.start else min(touched.stop, len(strings) - 1)
+        if strings[touched[-1]].last > edit.end:
+            first_kept = min(first_kept, touched[-1])
+        for index in touched:
+            string = strings[index]
+            start, end = self._file_span(string, edit.start, edit.end)
+            # An emptied string goes with its quotes and one comma.
+            if text or (start, end) != string[:2] or index == first_kept:
+                yield Edit(start, end, text, edit.safe)
+            elif index < first_kept:
+                yield Edit(start, strings[index + 1].start, "", edit.safe)
+            else:
+                yield Edit(strings[index - 1].end + 1, end + 1, "", edit.safe)
+            text = ""
+
+    def _strings_of(self, cell: int) -> list[JsonString]:
         if cell not in self._strings:
             members = self._members(self._cells[cell - 1])
             source = members.get("source") or members["input"]
@@ -50,28 +74,16 @@ class NotebookLayout:
             self._strings[cell] = strings
         return self._strings[cell]
 
-    def string_index(self, cell: int, offset: int) -> int:
-        return bisect_right(self.strings(cell), offset, key=lambda string: string.first) - 1
+    def _index(self, cell: int, offset: int) -> int:
+        return bisect_right(self._strings_of(cell), offset, key=lambda string: string.first) - 1
 
-    def file_offset(self, string: JsonString, offset: int) -> int:
-        """Where an offset in the cell, which this string holds, stands in the file."""
-        if string not in self._escapes:
-            decoded, raw = [string.first], [string.start]
-            for escape in _ESCAPE.finditer(self.text, string.start, string.end):
-                decoded.append(decoded[-1] + escape.start() - raw[-1] + 1)
-                raw.append(escape.end())
-            self._escapes[string] = decoded, raw
-        decoded, raw = self._escapes[string]
-        index = bisect_right(decoded, offset) - 1
-        return raw[index] + offset - decoded[index]
-
-    def file_line(self, cell: int, offset: int) -> int:
-        string = self.strings(cell)[self.string_index(cell, offset)]
-        return bisect_right(self._line_starts, string.start)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return line_starts(self.text)
+    def _file_span(self, string: JsonString, start: int, end: int) -> tuple[int, int]:
+        """Where the part of a cell's span that this string holds stands in the file."""
+        if string not in self._decoded:
+            escapes = (Edit(*e.span(), "?") for e in _ESCAPE.finditer(self.text, *string[:2]))
+            self._decoded[string] = MappedText(self.text, escapes, *string[:2])
+        start, end = max(start, string.first), min(end, string.last)
+        return self._decoded[string].source_span(start - string.first, end - string.first)
 
     def _items(self, opening: int) -> Iterator[int]:
         """Where each value of an array starts; for an object, each key and value in turn."""

@@ -7,7 +7,8 @@ places where it might not, and when in doubt they leave out the rest of the file
 import re
 from collections.abc import Iterator
 
-_UNINDENTED_AFTER_BLANK = re.compile(r"\n[ \t]*\n(?=\S)")
+# A list item may belong to the list above it.
+_UNINDENTED_AFTER_BLANK = re.compile(r"\n[ \t]*\n(?=\S)(?![-+*•]\s|(?:\d+|#)[.)]\s)")
 
 _SIMPLE_TABLE_BORDER = re.compile(r"\n=+(?: +=+)+[ \t]*(?=\n|\Z)")
 

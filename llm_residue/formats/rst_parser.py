@@ -5,6 +5,7 @@ directives need no definition. Nothing global changes, so this is safe inside a 
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from docutils.parsers.rst import Parser, languages, states
 from docutils.statemachine import StringList
 
 from llm_residue.formats.directives import holds_code
-from llm_residue.formats.document import Kind
+from llm_residue.model.block import Role
 from llm_residue.model.errors import FileError
 
 _OPTION = re.compile(r":[\w-]+:( |$)")
@@ -28,17 +29,43 @@ _IDLE_MACHINES: list[Any] = []
 class Piece(NamedTuple):
     """One block's lines, without their indent or markers."""
 
-    kind: Kind
+    role: Role
     line: int  # from 0
     lines: list[str]
     parent: nodes.Element  # tells which lists, quotes and tables it stands in
     language: str = ""
 
 
-def parse_pieces(text: str) -> list[Piece]:
+def parse_pieces(text: str, on_fault: Callable[[object], None]) -> list[Piece]:
     lines = [line.expandtabs().rstrip() for line in text.split("\n")]
+    memo = _memo(on_fault)
+    try:
+        _run(StringList(lines, ""), 0, memo, memo.document)
+    except RecursionError as error:
+        raise FileError("is nested more deeply than docutils can read.") from error
+    pieces: list[Piece] = memo.pieces
+    return pieces
+
+
+def parse_inline(text: str, on_fault: Callable[[object], None]) -> list[Any]:
+    memo = _memo(on_fault)
+    found: list[Any] = _inliner().parse(text, 0, memo, memo.document)[0]
+    return found
+
+
+@cache
+def _inliner() -> Any:
+    inliner: Any = states.Inliner()
+    inliner.init_customizations(_settings())
+    inliner.implicit_dispatch = []  # a bare address stays text
+    inliner.interpreted = lambda source, text, role, line: ([nodes.inline(source, source)], [])
+    return inliner
+
+
+def _memo(on_fault: Callable[[object], None]) -> Any:
     document = utils.new_document("", _settings())
-    memo = SimpleNamespace(
+    document.reporter.attach_observer(on_fault)
+    return SimpleNamespace(
         document=document,
         reporter=document.reporter,
         language=languages.get_language("en"),
@@ -46,12 +73,6 @@ def parse_pieces(text: str) -> list[Piece]:
         section_bubble_up_kludge=False,  # read by docutils before 0.22
         pieces=[],
     )
-    try:
-        _run(StringList(lines, ""), 0, memo, document)
-    except RecursionError as error:
-        raise FileError("is nested more deeply than docutils can read.") from error
-    pieces: list[Piece] = memo.pieces
-    return pieces
 
 
 def _run(lines: StringList, offset: int, memo: Any, parent: nodes.Element) -> int:
@@ -80,10 +101,10 @@ class _Listing:
         super().__init__(machine, debug)  # type: ignore[call-arg]
         self.nested_sm_kwargs = {"state_classes": _STATES, "initial_state": "Body"}
 
-    def note(self: Any, kind: Kind, lineno: int, lines: list[str], language: str = "") -> None:
+    def note(self: Any, role: Role, lineno: int, lines: list[str], language: str = "") -> None:
         line = self.state_machine.get_source_and_line(lineno)[1]
         if line:
-            self.memo.pieces.append(Piece(kind, line - 1, lines, self.parent, language))
+            self.memo.pieces.append(Piece(role, line - 1, lines, self.parent, language))
 
     def nested_parse(self: Any, block: Any, input_offset: int, node: Any, **options: Any) -> int:
         if options.get("state_machine_kwargs"):  # a quoted literal block has its own state
@@ -101,7 +122,7 @@ class _Listing:
         return [], lines[-1].endswith("::")
 
     def section(self: Any, title: str, source: str, style: Any, lineno: int, _: Any) -> None:
-        self.note("heading", lineno, [title])
+        self.note("heading", lineno, [title, source.rpartition("\n")[2]])
 
     def term(self: Any, lines: list[str], lineno: int) -> tuple[list[Any], list[Any]]:
         self.note("term", lineno, lines)
@@ -138,12 +159,12 @@ class _Listing:
     def substitution_def(self: Any, match: Any) -> tuple[list[Any], bool]:
         return self.note_construct("target", match)  # type: ignore[no-any-return]
 
-    def note_construct(self: Any, kind: Kind, match: Any, **options: bool) -> Any:
+    def note_construct(self: Any, role: Role, match: Any, **options: bool) -> Any:
         lineno = self.state_machine.abs_line_number()
         block, _, _, blank_finish = self.state_machine.get_first_known_indented(
             match.end(), strip_top=False, **options
         )
-        self.note(kind, lineno, [match.string, *block[1:]])
+        self.note(role, lineno, [match.string, *block[1:]])
         return [], blank_finish
 
     def directive(self: Any, match: Any, **_: Any) -> tuple[list[Any], bool]:
@@ -154,6 +175,8 @@ class _Listing:
         )
         argument = block[0].strip()
         body = 1
+        outer, self.parent = self.parent, nodes.container()
+        self.parent.parent = outer
         if argument and name in _BODY_FOLLOWS_NAME:
             body = 0
         else:
@@ -164,7 +187,8 @@ class _Listing:
             language = f"raw-{argument}" if name == "raw" else argument
             self.note("code", lineno + body, list(block[body:]), language)
         elif len(block) > body:
-            self.nested_parse(block[body:], offset + body, nodes.container())
+            self.nested_parse(block[body:], offset + body, self.parent)
+        self.parent = outer
         return [], blank_finish
 
 

@@ -3,24 +3,23 @@
 import os
 import re
 import stat
-from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from llm_residue.formats.table import format_of
+from llm_residue.formats.table import format_of, is_program, read_document
 from llm_residue.model.errors import FileError, Notice, reading
+from llm_residue.model.text import BOM, Edit, Lines, MappedText, Span, decode
 
 if TYPE_CHECKING:
     from llm_residue.formats.document import Document
     from llm_residue.formats.notebook_layout import NotebookLayout
 
 MAX_FILE_BYTES = 160_000_000  # parsing takes up to 40 times a file's size, and this fits in 8 GB
-BOM = "\ufeff"
 
 
-class Passage:
+class Passage(Lines):
     """Text in one format. `text` has LF line ends and no BOM, however `saved` was saved."""
 
     def __init__(
@@ -28,6 +27,7 @@ class Passage:
     ) -> None:
         self.saved = saved
         self.format = format
+        self.is_program = is_program(format)
         self.cell = cell
         self.tags = tags
         self.path: Path | None = None  # of the file that holds it
@@ -36,36 +36,21 @@ class Passage:
 
     @cached_property
     def document(self) -> "Document":
-        from llm_residue.formats.readers import read_document
-
         return read_document(self.text, self.format, bool(self.cell))
 
-    @cached_property
-    def line_starts(self) -> list[int]:
-        return line_starts(self.text)
+    def read_as_meant(self, tokens: Iterable[Span]) -> None:
+        """From now on, the document is what it would be if none of these tokens broke a fence."""
+        if spans := sorted(tokens):
+            self.document = self.document.as_meant(spans)
 
-    def position(self, offset: int) -> tuple[int, int]:
-        """The line and column of an offset in `text`, from 1."""
-        line = bisect_right(self.line_starts, offset)
-        return line, offset - self.line_starts[line - 1] + 1
-
-    def line_span(self, offset: int) -> tuple[int, int]:
-        """The line that holds an offset, without its line end."""
-        line = bisect_right(self.line_starts, offset)
-        return self.line_starts[line - 1], self.line_starts[line] - 1
-
-    def saved_offset(self, offset: int) -> int:
-        """Where an offset in `text` stands in `saved`."""
-        if len(self.saved) == len(self.text):
-            return offset
-        line, column = self.position(offset)
-        return self._saved_line_starts[line - 1] + column - 1
+    def saved_span(self, start: int, end: int) -> Span:
+        """Where a span of `text` stands in `saved`."""
+        return self._from_saved.source_span(start, end)
 
     @cached_property
-    def _saved_line_starts(self) -> list[int]:
-        # A CRLF becomes two characters that end in LF, so every line keeps its saved length.
-        starts = line_starts(self.saved.replace("\r\n", " \n").replace("\r", "\n"))
-        return [int(self.saved.startswith(BOM)), *starts[1:]]
+    def _from_saved(self) -> MappedText:
+        line_ends = (Edit(*crlf.span(), "\n") for crlf in re.finditer("\r\n", self.saved))
+        return MappedText(self.saved, line_ends, int(self.saved.startswith(BOM)))
 
 
 class Source:
@@ -91,8 +76,25 @@ class Source:
         message = "is not UTF-8, so only its ASCII text was checked. Save it as UTF-8."
         return [] if _is_utf8(self.text) else [Notice(self.path, message)]
 
+    def saved_edits(self, passage: Passage, edits: Iterable[Edit]) -> tuple[Edit, ...]:
+        """A passage's edits, as edits to the file as it is saved."""
+        line_end = "\r\n" if "\r\n" in passage.saved else "\n"
+        saved = (
+            Edit(*passage.saved_span(start, end), text.replace("\n", line_end), safe)
+            for start, end, text, safe in edits
+        )
+        if passage.cell:
+            return tuple(e for edit in saved for e in self._layout.file_edits(passage.cell, edit))
+        return tuple(saved)
+
+    def file_line(self, passage: Passage, offset: int) -> int | None:
+        """For an offset in a cell, the line of the JSON file."""
+        if not passage.cell:
+            return None
+        return self._layout.file_line(passage.cell, passage.saved_span(offset, offset)[0])
+
     @cached_property
-    def layout(self) -> "NotebookLayout":
+    def _layout(self) -> "NotebookLayout":
         from llm_residue.formats.notebook_layout import NotebookLayout
 
         return NotebookLayout(self.text)
@@ -116,29 +118,6 @@ def read_source(path: Path, format: str | None = None) -> Source:
 def check_size(size: int, path: Path) -> None:
     if size > MAX_FILE_BYTES:
         raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", path)
-
-
-def decode(data: bytes) -> str:
-    """Stray bytes pass through, so that `encode` gives a Windows-1252 file back unchanged."""
-    return data.decode("utf-8", "surrogateescape")
-
-
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def legible(text: str) -> str:
-    """Valid Unicode of the same length. A stray byte is most often a Windows-1252 character."""
-    return re.sub("[\ud800-\udfff]", _windows_1252, text)
-
-
-def _windows_1252(stray: re.Match[str]) -> str:
-    return bytes([ord(stray[0]) & 0xFF]).decode("cp1252", "replace")
-
-
-def line_starts(text: str) -> list[int]:
-    """Where each line starts, and where one more would."""
-    return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
 
 
 def _is_utf8(text: str) -> bool:

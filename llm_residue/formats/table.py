@@ -1,18 +1,23 @@
-"""Which files are read, and as what."""
+"""Which files are read, and by which format."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-MARKDOWN = ("markdown", "mdx", "quarto")
-PAGES = {
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".mdx": "mdx",
-    ".qmd": "quarto",
-    ".rst": "rst",
-    ".html": "html",
-    ".htm": "html",
-    ".ipynb": "notebook",
+if TYPE_CHECKING:
+    from llm_residue.formats.document import Document
+
+# Each format's module, its subclass of Document, and its suffixes.
+_FORMATS = {
+    "markdown": ("markdown", "Markdown", ".md .markdown"),
+    "mdx": ("markdown", "Mdx", ".mdx"),
+    "quarto": ("markdown", "Quarto", ".qmd"),
+    "rst": ("rst", "Rst", ".rst"),
+    "html": ("html", "Html", ".html .htm"),
+    "code": ("code", "Program", ""),  # named `code:LEXER`
 }
+PAGES = {suffix: name for name, row in _FORMATS.items() for suffix in row[2].split()}
+PAGES[".ipynb"] = "notebook"  # holds a passage of another format in each cell
 
 # Pygments guesses wrongly for some suffixes (.pl, .r) and not at all for others, so name them all.
 _LEXERS = {
@@ -51,10 +56,22 @@ _LEXERS = {
     "yaml": ".yml .yaml",
 }
 SOURCE_FILES = {name: f"code:{lexer}" for lexer, names in _LEXERS.items() for name in names.split()}
-_FORMATS = PAGES | SOURCE_FILES
+_BY_NAME = PAGES | SOURCE_FILES
 
 
 def format_of(name: str) -> str | None:
     """A page format, `code:LEXER` for a source file, or None for a file that we do not read."""
     stem, suffix = os.path.splitext(name.lower())
-    return _FORMATS.get(suffix or stem)
+    return _BY_NAME.get(suffix or stem)
+
+
+def is_program(format: str | None) -> bool:
+    """Whether only the comments are prose."""
+    return format is not None and format.startswith("code:")
+
+
+def read_document(text: str, format: str, is_cell: bool = False) -> "Document":
+    """Each parser is imported only when a file needs it."""
+    module, name, _ = _FORMATS[format.partition(":")[0]]
+    reader: type[Document] = getattr(import_module(f"{__package__}.{module}"), name)
+    return reader(text, format, is_cell)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import rignore
 
-from llm_residue.formats.source import legible
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import Notice
+from llm_residue.model.text import legible
 
 SKIPPED_FOLDERS = {".git", ".ipynb_checkpoints", "node_modules"}
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")

@@ -1,34 +1,12 @@
-"""What a rule reports: first by offset in a passage, then by line and column in a file."""
+"""What a rule reports, by line and column in a file."""
 
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from llm_residue.formats.source import Passage, legible
 from llm_residue.model.paths import display_path
+from llm_residue.model.text import Edit, legible
 
 Severity = Literal["error", "warning", "note"]
-
-
-class Edit(NamedTuple):
-    """Replaces a span of a passage's text."""
-
-    start: int
-    end: int
-    text: str = ""
-    tidy: bool = False  # also remove the spaces, or the empty line, left behind
-
-
-class Problem(NamedTuple):
-    """A rule's complaint about a span of a passage, before any filter."""
-
-    passage: Passage
-    start: int
-    end: int
-    rule: str
-    message: str
-    vendor: str | None = None
-    edits: tuple[Edit, ...] = ()
-    link: str = ""  # the address that it stands in
 
 
 class Finding(NamedTuple):
@@ -48,15 +26,16 @@ class Finding(NamedTuple):
     text: str
     message: str
     vendor: str | None = None
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[Edit, ...] = ()  # final, by offset in the file as it is saved
     before: str = ""  # what precedes the text on its first line, shortened
     after: str = ""  # what follows it on its last line, shortened
     file_line: int | None = None  # in a notebook, the line of the JSON file
     link: str = ""  # the address that it stands in, which tells equal tags apart
+    form: str | None = None
 
     @property
     def fixable(self) -> bool:
-        return bool(self.edits)
+        return bool(self.edits) and all(edit.safe for edit in self.edits)
 
     @property
     def location(self) -> str:

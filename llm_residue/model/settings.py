@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from llm_residue.model.finding import Severity
-from llm_residue.rules.forms.catalog import Form
-from llm_residue.rules.table import RULES
-from llm_residue.run.decide import Mode
+from llm_residue.model.form import Form
 
 if TYPE_CHECKING:
     from llm_residue.model.globs import Glob
 
+Mode = Literal["report", "warn", "enforce"]
 BASELINE_NAME = ".llm-residue-baseline.json"
 
 
@@ -23,7 +22,7 @@ class Package(NamedTuple):
 
 class Settings(NamedTuple):
     mode: Mode = "warn"
-    tracking: Literal["all", "assistants"] = "all"
+    tracking: Literal["all", "assistants"] | None = None  # None: people's tags are only stripped
     strip_tracking: bool = False
     code_blocks: bool = False
     baseline: Path = Path(BASELINE_NAME)
@@ -46,21 +45,3 @@ class Settings(NamedTuple):
 
     def excludes(self, path: Path) -> bool:
         return any(glob.matches(path) for glob in self.exclude)
-
-    def severities(self, path: Path) -> dict[str, Severity]:
-        """The rules that are on for a file."""
-        ignored = {
-            rule
-            for glob, rules in self.per_file_ignores.items()
-            if glob.matches(path)
-            for rule in rules
-        }
-        levels = _DEFAULT_SEVERITIES | dict(self.severity)
-        return {
-            rule: level for rule, level in levels.items() if level != "off" and rule not in ignored
-        }
-
-
-_DEFAULT_SEVERITIES: dict[str, Severity | Literal["off"]] = {
-    rule.name: rule.severity for rule in RULES.values() if rule.default_on
-}

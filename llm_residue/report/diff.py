@@ -9,9 +9,9 @@ from difflib import Match, SequenceMatcher
 from itertools import takewhile
 from pathlib import Path
 
-from llm_residue.formats.source import encode
 from llm_residue.model.finding import printable
 from llm_residue.model.paths import display_path
+from llm_residue.model.text import encode
 
 _COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 

@@ -1,10 +1,10 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
-from llm_residue.api import Result
 from llm_residue.model.finding import printable
 from llm_residue.model.paths import display_path
 from llm_residue.report.summary import closing, physical_line
 from llm_residue.run.decide import Decision
+from llm_residue.run.tally import Result
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Sequence
 
-from llm_residue.api import Result
 from llm_residue.model.errors import FileError, Notice
 from llm_residue.model.finding import printable
 from llm_residue.model.paths import display_path
 from llm_residue.report.fingerprints import fingerprint, fingerprinted
 from llm_residue.report.summary import cell_message, physical_line, write_errors
 from llm_residue.run.decide import Decision
+from llm_residue.run.tally import Result
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 

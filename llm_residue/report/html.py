@@ -6,12 +6,12 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from llm_residue.api import Result
 from llm_residue.model.finding import Finding, printable
 from llm_residue.model.paths import display_path
 from llm_residue.report.excerpt import excerpt
 from llm_residue.report.summary import closing, counted, write_errors
 from llm_residue.run.decide import Decision
+from llm_residue.run.tally import Result
 
 
 def write(result: Result, decision: Decision) -> None:

@@ -2,11 +2,11 @@
 
 import json
 
-from llm_residue.api import Result
 from llm_residue.model.errors import FileError, Notice
 from llm_residue.model.finding import Finding
 from llm_residue.model.paths import display_path
 from llm_residue.run.decide import Decision
+from llm_residue.run.tally import Result
 
 _FIELDS = (
     "cell",

@@ -7,7 +7,6 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from llm_residue.api import Result
 from llm_residue.model.errors import FileError, Notice
 from llm_residue.model.finding import Finding, printable
 from llm_residue.model.paths import display_path
@@ -15,6 +14,7 @@ from llm_residue.report.fingerprints import fingerprinted
 from llm_residue.report.summary import cell_message, physical_line, write_errors
 from llm_residue.rules.table import RULES
 from llm_residue.run.decide import Decision
+from llm_residue.run.tally import Result
 
 SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

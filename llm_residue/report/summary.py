@@ -4,10 +4,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from llm_residue.api import Result
 from llm_residue.model.errors import Notice
 from llm_residue.model.finding import Finding, printable
 from llm_residue.run.decide import Decision
+from llm_residue.run.tally import Result
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,9 +2,9 @@
 
 import sys
 
-from llm_residue.api import Result
 from llm_residue.report.summary import closing, rule_counts, write_errors
 from llm_residue.run.decide import Decision
+from llm_residue.run.tally import Result
 
 
 def write(result: Result, decision: Decision) -> None:

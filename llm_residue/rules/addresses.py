@@ -1,31 +1,34 @@
-"""Find the absolute links in a passage's prose, and tell whether two name the same page."""
+"""Web addresses: their parameters, and whether two of them name the same page."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus, urlsplit
 
-from llm_residue.formats.fold import Folded
 from llm_residue.formats.source import Passage
+from llm_residue.model.block import Link
 from llm_residue.rules.forms.catalog import catalog
 from llm_residue.rules.forms.notation import compile_form
 
-# Brackets belong to an address only in pairs; typographic and CJK punctuation never does.
-_CHAR = r"""[^\s<>"`|()\[\]\u2018-\u2026\u3000-\u303f\ue000-\uf8ff\uff00-\uff20]"""
-_URL = re.compile(
-    rf"(?:https?://|(?<=\]\()//|(?<==[\"'])//|(?<![\w./@-])www\.)"
-    rf"(?:{_CHAR}|\({_CHAR}*+\)|\[(?:{_CHAR}(?<!\^))*+\](?=[=:/&]))++",
-    re.IGNORECASE,
+# A tool that appends its tag blindly can leave a second question mark.
+_PARAMETER = re.compile(r"[?&]((?:[^&#?]|\?(?![\w-]+=))*)")
+_CAMPAIGN_TAG = re.compile(
+    r"utm_(?:source|medium|campaign|term|content|id|source_platform|creative_format"
+    r"|marketing_tactic)="
 )
-_DELIMITED = ("](", "<", '="')  # after these, an address runs up to its closing mark
-_CLOSING_PUNCTUATION = ".,;:!?*_~'—–"
 _TRACKING = re.compile(r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id)(?:=|\Z)", re.IGNORECASE)
+# Perplexity signs the addresses of uploads. One may also stand, encoded, inside another address.
+_SIGNED_QUERY = re.compile(r"""ppl-ai-[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3[Ff])([^\s<>"')\]]+)""")
 
 
-class Link(NamedTuple):
-    start: int
-    end: int
-    url: str  # with entities and escapes decoded
+class Parameter(NamedTuple):
+    start: int  # just after its separator
+    text: str
+    opens_query: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 class Address(NamedTuple):
@@ -36,18 +39,36 @@ class Address(NamedTuple):
     query: tuple[str, ...]  # sorted, without tracking parameters
 
 
-def links(passage: Passage, host: str = "") -> Iterator[Link]:
-    """Targets, autolinks and bare addresses. Only those that mention `host` cost a parse."""
-    folded = Folded(passage.text)
-    for match in _URL.finditer(folded.text):
-        url, first = match[0], match.start()
-        if folded.text.endswith("='", 0, first):
-            url = url.partition("'")[0]
-        elif not folded.text.endswith(_DELIMITED, 0, first):
-            url = url.partition("—")[0].rstrip(_CLOSING_PUNCTUATION)
-        start, end = folded.source_offset(first), folded.source_offset(first + len(url))
-        if host in url.lower() and passage.document.zone_at(start) == "prose":
-            yield Link(start, end, url)
+def parameters(url: str) -> list[Parameter]:
+    """Those of the query, and of a query in the fragment, as single-page sites have."""
+    first_marks = {url.find("?"), url.find("?", url.find("#") + 1)}
+    found = _PARAMETER.finditer(url)
+    return [Parameter(one.start(1), one[1], one.start() in first_marks) for one in found]
+
+
+def is_campaign_tag(parameter: str) -> bool:
+    return bool(_CAMPAIGN_TAG.match(parameter))
+
+
+def prose_links(passage: Passage, host: str = "") -> Iterator[Link]:
+    """The absolute ones. Only a passage that mentions `host` costs a parse."""
+    if not passage.is_program and host in passage.text.lower():
+        document = passage.document
+        for link in (link for block in document.blocks() for link in document.links(block)):
+            if normalise(link.url) and document.zone_at(link.start) == "prose":
+                yield link
+
+
+def path_in_site(url: str, site_url: str) -> str | None:
+    link, site = normalise(url), normalise(site_url)
+    if link and site and link.host == site.host and f"{link.path}/".startswith(f"{site.path}/"):
+        return link.path[len(site.path) :].lstrip("/")
+    return None
+
+
+def starred(text: str) -> str:
+    """With a star for each character of a signed query, which can hold credentials."""
+    return _SIGNED_QUERY.sub(lambda url: url[0].removesuffix(url[1]) + "*" * len(url[1]), text)
 
 
 def normalise(url: str) -> Address | None:

@@ -1,21 +1,24 @@
-"""The one rule table, shared by the commands, the builds and the draft gate."""
+"""The one table of rules, and the one way to run them: in the commands, in builds and on drafts."""
 
-from typing import NamedTuple
+from importlib import import_module
+from pathlib import Path
 
 from llm_residue.model.finding import Severity
+from llm_residue.model.settings import Settings
+from llm_residue.rules.labels.cue import has_label_cue
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule, always
 
 
-class Rule(NamedTuple):
-    """Most rules are made of forms. The others name a module that has a `check` function."""
+def _can_cite(page: Page) -> bool:
+    """A draft with no sources at all still fails; one whose sources lack addresses cannot pass."""
+    return page.sources == [] or any(source.address for source in page.sources or ())
 
-    name: str
-    severity: Severity
-    summary: str
-    advice: str = ""  # ends the message of each form that has no advice of its own
-    module: str | None = None  # imported only when the rule runs
-    needs: str | None = None  # the setting without which the module has nothing to do
-    cues: tuple[str, ...] = ()  # the module runs only on files that hold one of these
-    default_on: bool = True  # False: pages need an entry under `severity`
+
+def _knows_links(page: Page) -> bool:
+    if page.sources is None:
+        return bool(page.site_url)
+    return bool(page.settings.own_hosts) or any(source.address for source in page.sources)
 
 
 _TABLE = (
@@ -25,6 +28,7 @@ _TABLE = (
         "error",
         "Text addressed to the chat user, or a model's disclaimer.",
         "Delete the sentence, or reword it for your readers.",
+        module="wording.rule",
     ),
     Rule("placeholder", "warning", "An unfilled slot or filler text.", "Fill it in or remove it."),
     Rule(
@@ -32,6 +36,7 @@ _TABLE = (
         "error",
         "A tracking parameter, or an assistant's wrapper round a link.",
         "Remove it from the link.",
+        module="tracking",
     ),
     Rule(
         "paste-debris",
@@ -44,30 +49,52 @@ _TABLE = (
         "warning",
         "A note that the rest is unchanged, where the content should be.",
         "Restore the content that it stands for.",
+        in_samples=False,  # there, a note that code was left out is the author's own
     ),
     Rule(
         "ai-label",
         "warning",
         "A malformed AI-section label.",
-        module="llm_residue.rules.labels.rule",
-        cues=("AI SECTION", "@ai-generated", "@partially-generated"),
+        module="labels.rule",
+        cue=lambda page: has_label_cue(page.source.text),
     ),
-    Rule("unused-suppression", "warning", "A suppression that hides nothing or names no rule."),
-    Rule("uncited", "error", "A long draft that links to none of its sources."),
-    Rule("unknown-link", "error", "A link to a page that no source and no build vouches for."),
+    # It has no forms, so it is never cued. Its findings come from applying the suppressions.
+    Rule(
+        "unused-suppression",
+        "warning",
+        "A suppression that hides nothing or names no rule.",
+    ),
+    Rule(
+        "uncited",
+        "error",
+        "A long draft that links to none of its sources.",
+        module="drafts.uncited",
+        applies=_can_cite,
+        cue=always,
+    ),
+    Rule(
+        "unknown-link",
+        "error",
+        "A link to a page that no source and no build vouches for.",
+        module="unknown_link",
+        applies=_knows_links,
+        cue=always,
+    ),
     Rule(
         "unknown-name",
         "error",
         "A name that is not in the draft's sources, or not in the package's API.",
-        module="llm_residue.rules.names.unknown",
-        needs="packages",
+        module="names.unknown",
+        applies=lambda page: page.sources is not None if page.is_draft else page.settings.packages,
+        cue=always,
     ),
     Rule(
         "hedged-name",
         "error",
         "A name offered as a guess.",
         "Look up the real name, and give only that.",
-        module="llm_residue.rules.names.hedged",
+        module="names.hedged",
+        cue=always,
         default_on=False,
     ),
     Rule(
@@ -75,22 +102,44 @@ _TABLE = (
         "error",
         "A phrase that the team has banned.",
         "Delete it, or reword the sentence.",
-        module="llm_residue.rules.names.banned",
-        needs="banned_phrases",
+        module="names.banned",
+        applies=lambda page: page.is_draft or page.settings.banned_phrases,
+        cue=always,
     ),
     Rule(
         "retired-name",
         "error",
         "A name that another has replaced.",
-        module="llm_residue.rules.names.retired",
-        needs="retired_names",
+        module="names.retired",
+        applies=lambda page: page.settings.retired_names,
+        cue=always,
     ),
     Rule(
         "version-mix",
         "error",
         "A code block that uses names from two versions.",
-        module="llm_residue.rules.names.versions",
-        needs="versions",
+        module="names.versions",
+        applies=lambda page: page.settings.versions,
+        cue=always,
     ),
 )
 RULES = {rule.name: rule for rule in _TABLE}
+_DEFAULT_LEVELS = {rule.name: rule.severity for rule in _TABLE if rule.default_on}
+
+
+def find_problems(page: Page) -> list[Problem]:
+    """What the page's rules find and `allow` does not, before labels and suppressions."""
+    problems: list[Problem] = []
+    for rule in _TABLE:
+        is_on = rule.name in page.rules and rule.applies(page)
+        if is_on and (rule.cue(page) if rule.cue else rule.name in page.cued_rules):
+            problems += import_module(f"{__package__}.{rule.module}").find(page, rule)
+    return [problem for problem in problems if not page.allows(problem.text)]
+
+
+def severities(settings: Settings, path: Path) -> dict[str, Severity]:
+    """The rules that are on for a file."""
+    ignoring = (rules for glob, rules in settings.per_file_ignores.items() if glob.matches(path))
+    ignored = {rule for rules in ignoring for rule in rules}
+    levels = _DEFAULT_LEVELS | dict(settings.severity)
+    return {rule: level for rule, level in levels.items() if level != "off" and rule not in ignored}

@@ -1,1 +1,1 @@
-"""Drop the findings that a suppression or the baseline accepts."""
+"""From files to a decision: settings, the check, suppressions, the baseline and fixes."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from llm_residue.formats.table import format_of
+from llm_residue.formats.table import format_of, is_program
 from llm_residue.model.errors import Notice, SettingsError
 from llm_residue.model.finding import Finding
 from llm_residue.model.paths import display_path
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     @property
     def key(self) -> Key:
         # Of a source file, `check` sees only comments and a build only docstrings.
-        is_source = (format_of(self.path.rpartition("/")[2]) or "").startswith("code:")
+        is_source = is_program(format_of(self.path.rpartition("/")[2]))
         return self.path, self.rule, self.text, is_source and self.writer == COMMAND
 
 

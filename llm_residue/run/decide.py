@@ -1,11 +1,10 @@
 """The one pass-or-fail decision."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from llm_residue.model.finding import Finding, Severity
-
-Mode = Literal["report", "warn", "enforce"]
+from llm_residue.model.settings import Mode
 
 
 class Decision(NamedTuple):

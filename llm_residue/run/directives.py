@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from llm_residue.formats.document import Block
 from llm_residue.formats.source import Passage, Source
+from llm_residue.model.block import Block, Container
 from llm_residue.rules.table import RULES
 
 GENERATED_WITHIN = 300
@@ -18,24 +18,13 @@ _DIRECTIVE = re.compile(
 _MISWRITTEN_RULES = re.compile(
     rf"[\[(=]| \[|[ \t:=(]+(?:{'|'.join(RULES)})[ \t]*(?:[,)]|-->|\*/|$)", re.MULTILINE
 )
-# A directive starts its comment, or a line of it. Anywhere else it is a mention.
-_PAGE_OPENER = re.compile(r"""(?:^|<!--+|\{/\*+|\.\.\s|#|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z""")
-_CODE_OPENER = re.compile(r"(?:^|#[!':=]?|//!?|\*|(?<!<!)--(?:\[\[)?|[%;])\s*\Z")
-_MYST_OPENER = re.compile(r"\s*%\s*")
 # The mark opens a line or a clause, or ends "this file is". Anywhere else it is a mention.
 _GENERATED = re.compile(
     r"(?:^[^\w\n`\"]*|[#.,;:!*/(-] *|DO NOT EDIT )"
     r"(?:(?:this|the) (?:\w+ ){0,3}?(?:is|was|has been) )?(?:auto\w*[ -])?(@generated)(?![\w-])",
     re.IGNORECASE | re.MULTILINE,
 )
-_YAML_COMMENT = re.compile(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
 _WORD = re.compile(r"\w")
-_CONTAINER = re.compile(
-    r"\s*\n(?P<indent>[ \t]*+)(?:"
-    r"(?:!!!|\?\?\?|===|\.\. [\w:.-]+::).*(?:\s*\n(?P=indent)[ \t]+\S.*)*+"  # an indented body
-    r"|(?P<fence>:{3,}+|/{3,}+|`{3,}+(?=\{)).+(?:\n(?![ \t]*(?P=fence)).*)*+(?=\n)"  # a fenced one
-    r")"
-)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
@@ -50,7 +39,7 @@ class Directive(NamedTuple):
 
 def is_generated(source: Source) -> bool:
     return any(
-        _in_comment(passage, mark.start(1))
+        passage.document.in_comment(mark.start(1))
         for passage in source.passages[:1]
         for mark in _GENERATED.finditer(passage.text, 0, GENERATED_WITHIN)
     )
@@ -58,27 +47,12 @@ def is_generated(source: Source) -> bool:
 
 def directives(passage: Passage) -> Iterator[Directive]:
     for match in _DIRECTIVE.finditer(passage.text):
-        if _opens_comment(passage, match.start()):
+        if passage.document.opens_comment(match.start()):  # anywhere else it is a mention
             rules = tuple((match["rules"] or "").replace(",", " ").split())
             miswritten = not rules and bool(_MISWRITTEN_RULES.match(passage.text, match.end()))
             # "Off" may open a remark, but an "On" that did nothing would leave the file off.
             verb = "on" if match["verb"].lower() == "on" else match["verb"]
             yield Directive(passage, *match.span(), verb, rules, miswritten)
-
-
-def _opens_comment(passage: Passage, offset: int) -> bool:
-    before = passage.text[max(passage.line_span(offset)[0], offset - 200) : offset]
-    if passage.format == "markdown" and _MYST_OPENER.fullmatch(before):
-        return passage.document.zone_at(offset) != "code"
-    opener = _CODE_OPENER if passage.format.startswith("code:") else _PAGE_OPENER
-    return bool(opener.search(before)) and _in_comment(passage, offset)
-
-
-def _in_comment(passage: Passage, offset: int) -> bool:
-    zone = passage.document.zone_at(offset)
-    if zone == "metadata":
-        return bool(_YAML_COMMENT.match(passage.text, passage.line_span(offset)[0], offset))
-    return zone in ("hidden", "comment")
 
 
 class Reach:
@@ -95,16 +69,8 @@ class Reach:
         if not self._stands_alone(offset, line_start, line_end):
             return line_start, line_end
         if offset >= self._next_block[0]:
-            start, end = self._find_next_block(passage.document.block_at(offset), line_end)
-            self._next_block = start, max(end, self._container_end(offset))
+            self._next_block = self._find_next_block(passage.document.block_at(offset), line_end)
         return line_start, passage.line_span(max(self._next_block[1] - 1, offset))[1]
-
-    def _container_end(self, offset: int) -> int:
-        """An admonition, tab or directive is one block, however many its body holds."""
-        passage = self.passage
-        comment = passage.document.region_at(offset)
-        container = _CONTAINER.match(passage.text, passage.line_span(comment.end - 1)[1])
-        return container.end() if container and comment.zone == "hidden" else 0
 
     def _stands_alone(self, offset: int, line_start: int, line_end: int) -> bool:
         text = self.passage.text
@@ -119,25 +85,17 @@ class Reach:
         document = self.passage.document
         if (word := self._first_word(line_end, own.end)) is not None:
             return word, own.end
-        following = (
-            block
-            for block in document.after(own)
-            if block.role != "marker" and self._first_word(block.start, block.end) is not None
-        )
-        if not (first := next(following, None)):
-            return len(document.text), own.end
-        if first.role == "code" and self.passage.format.startswith("code:"):
-            word = self._first_word(first.start, first.end) or first.start
-            gap = _BLANK_LINE.search(document.text, word, first.end)
-            return first.start, gap.start() if gap else first.end
-        end = first.end
-        for block in document.after(first):
-            if block.role == "marker":
-                continue
-            if not _one_block(own, first, block):
-                break
-            end = block.end
-        return first.start, end
+        for block in document.after(own):
+            if closer := document.closer_of(block):
+                return block.start, closer.end
+            if whole := _outermost(block, own):
+                return block.start, document.end_of(whole, block)
+            word = self._first_word(block.start, block.end)
+            if block.role != "marker" and word is not None:
+                is_code = block.role == "code" and self.passage.is_program
+                gap = is_code and _BLANK_LINE.search(document.text, word, block.end)
+                return block.start, gap.start() if gap else block.end
+        return len(document.text), own.end
 
     def _first_word(self, start: int, end: int) -> int | None:
         """The first that a page's comment does not hide."""
@@ -149,13 +107,7 @@ class Reach:
         return None
 
 
-def _one_block(comment: Block, first: Block, later: Block) -> bool:
-    """A list, a table or a quote is one block to an author who writes the comment above it."""
-    depth = len(comment.containers)
-    if len({*first.containers[depth : depth + 1], *later.containers[depth : depth + 1]}) > 1:
-        return False
-    return (
-        (first.role == later.role == "cell" and comment.role != "cell")
-        or (first.listed and later.listed and not comment.listed)
-        or (first.quoted and later.quoted and not comment.quoted)
-    )
+def _outermost(block: Block, comment: Block) -> Container | None:
+    """A list, table, quote or admonition is one block to whoever writes a comment above it."""
+    shared = set(comment.containers())
+    return next((c for c in reversed(list(block.containers())) if c not in shared), None)

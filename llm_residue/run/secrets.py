@@ -1,12 +1,9 @@
 """Keep credentials that stand beside a finding out of the reports."""
 
-import re
-
-from llm_residue.formats.source import Source, legible
+from llm_residue.formats.source import Source
 from llm_residue.model.finding import Finding, quote
-
-# Perplexity signs the addresses of uploads. One may also stand, encoded, inside another address.
-_SIGNED_QUERY = re.compile(r"""ppl-ai-[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3[Ff])([^\s<>"')\]]+)""")
+from llm_residue.model.text import legible
+from llm_residue.rules.addresses import starred
 
 
 def without_secrets(source: Source, findings: list[Finding]) -> list[Finding]:
@@ -30,11 +27,3 @@ def without_secrets(source: Source, findings: list[Finding]) -> list[Finding]:
             )
         result.append(finding)
     return result
-
-
-def starred(text: str) -> str:
-    return _SIGNED_QUERY.sub(_stars, text)
-
-
-def _stars(match: re.Match[str]) -> str:
-    return match[0].removesuffix(match[1]) + "*" * len(match[1])

@@ -9,23 +9,24 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from llm_residue.formats.source import Source
-from llm_residue.model.finding import Problem, quote
+from llm_residue.model.finding import quote
 from llm_residue.model.settings import Settings
-from llm_residue.rules.table import RULES
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem
+from llm_residue.rules.table import RULES, severities
 from llm_residue.run.directives import Directive, Reach, directives
 from llm_residue.run.settings.values import suggest
 
 CELL_TAG = "llm-residue-ignore"
 UNUSED = "unused-suppression"
-BUILD_ONLY = {"unknown-link"}
 
 _VERBS = ("ignore", "ignore-file", "off", "on")
 _OTHER_TOOLS_VERBS = ("disable", "enable", "skip", "noqa", "ignore-next-line", "disable-next-line")
 _ANY_RULE = ""
 _MACRO = re.compile(r"\{[{%]")
 
-Place = tuple[int, int]  # cell, or 0, and offset
-_END: Place = (1 << 30, 0)
+Point = tuple[int, int]  # cell, or 0, and offset
+_END: Point = (1 << 30, 0)
 
 
 class Suppression(NamedTuple):
@@ -33,8 +34,8 @@ class Suppression(NamedTuple):
 
     directive: Directive
     rule: str = _ANY_RULE
-    first: Place = _END
-    last: Place = _END
+    first: Point = _END
+    last: Point = _END
     fault: str = ""
 
 
@@ -45,7 +46,7 @@ def suppress(
     suppressions = list(_suppressions(source))
     kept, idle = _hide(problems, suppressions)
     unjudged = _unjudged_rules(source, settings) if idle else set()
-    macros = _macro_places(source) if idle else []
+    macros = _macro_points(source) if idle else []
     unused: dict[Directive, Problem] = {}
     for suppression in idle:
         covers_macro = bisect_left(macros, suppression.first) < bisect_right(
@@ -63,7 +64,7 @@ def _hide(
 ) -> tuple[list[Problem], list[Suppression]]:
     """The problems that stay, and the suppressions that cover none."""
     by_rule: dict[str, list[Problem]] = defaultdict(list)
-    for problem in sorted(problems, key=_place):
+    for problem in sorted(problems, key=_point):
         by_rule[problem.rule].append(problem)
         by_rule[_ANY_RULE].append(problem)
     # Mark only where each range starts and ends, so that overlapping ones cost no more.
@@ -71,8 +72,8 @@ def _hide(
     idle = []
     for suppression in suppressions:
         found = by_rule.get(suppression.rule, [])
-        first = bisect_left(found, suppression.first, key=_place)
-        stop = bisect_right(found, suppression.last, key=_place)
+        first = bisect_left(found, suppression.first, key=_point)
+        stop = bisect_right(found, suppression.last, key=_point)
         if first < stop:
             steps[suppression.rule][first] += 1
             steps[suppression.rule][stop] -= 1
@@ -89,19 +90,19 @@ def _hide(
 
 def _unjudged_rules(source: Source, settings: Settings) -> set[str]:
     """The rules that did not run here, so that nobody can say what they would have found."""
-    running = settings.severities(source.path)
+    running = severities(settings, source.path)
     off = {name for name in RULES if name not in running}
-    unset = {r.name for r in RULES.values() if r.needs and not getattr(settings, r.needs)}
+    unset = {r.name for r in RULES.values() if not r.applies(Page(source, settings))}
     any_rule = {_ANY_RULE} if any(RULES[name].default_on for name in off) else set()
-    return off | unset | any_rule | BUILD_ONLY | {UNUSED}
+    return off | unset | any_rule | {UNUSED}
 
 
-def _macro_places(source: Source) -> list[Place]:
+def _macro_points(source: Source) -> list[Point]:
     """Where a build may put text that the file does not show."""
     return [
         (passage.cell or 0, macro.start())
         for passage in source.passages
-        if not passage.format.startswith("code:")
+        if not passage.is_program
         for macro in _MACRO.finditer(passage.text)
     ]
 
@@ -159,5 +160,5 @@ def _fault(directive: Directive) -> str:
     return ""
 
 
-def _place(problem: Problem) -> Place:
+def _point(problem: Problem) -> Point:
     return problem.passage.cell or 0, problem.start

@@ -1,11 +1,11 @@
 """What a run over many files has found so far. It keeps nothing of a clean file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from llm_residue.model.errors import FileError, Notice, reading
 from llm_residue.model.finding import Finding
@@ -13,6 +13,15 @@ from llm_residue.model.settings import Settings
 
 if TYPE_CHECKING:
     from llm_residue.run.baseline import Baseline
+
+
+class Result(NamedTuple):
+    findings: list[Finding]
+    errors: list[FileError]
+    files: int
+    baselined: int = 0  # findings that the baseline accepts, and that are not listed
+    fixed: int = 0
+    notices: Sequence[Notice] = ()
 
 
 class Tally:
@@ -45,6 +54,11 @@ class Tally:
             new = baseline.new_findings(findings, COMMAND)
         self.baselined += len(findings) - len(new)
         self.findings += new
+
+    def result(self) -> Result:
+        self.finish()
+        counts = self.files, self.baselined, self.fixed
+        return Result(self.findings, self.errors, *counts, self.notices)
 
     def finish(self) -> None:
         for baseline in self.baselines.values():

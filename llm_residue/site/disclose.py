@@ -9,14 +9,13 @@ from collections import defaultdict
 from typing import Any
 
 from llm_residue.formats.notebook import cell_passages
-from llm_residue.formats.source import BOM, Passage
-from llm_residue.model.finding import Edit
+from llm_residue.formats.source import Passage
+from llm_residue.model.text import BOM, Edit, MappedText
+from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.labels.marks import Mark
 from llm_residue.rules.labels.outline import Outline
-from llm_residue.rules.labels.read import has_label_cue
 from llm_residue.site.note import html_note, note_text, rst_note
 
-_UNDERLINE = re.compile(r"\n([^\w\s])\1*[ \t]*$", re.MULTILINE)
 # Sphinx reads fields such as `:orphan:` as metadata only if no note comes before them.
 _RST_METADATA = re.compile(
     r"(?:[ \t]*\n|\.\.(?! [\w:-]+::)(?: .*)?\n(?:[ \t]*\n|[ \t].*\n)*+)*+"
@@ -86,7 +85,10 @@ def _edited(
                 edits[part.begin.passage].append(_at_marker(part.begin, note))
         if page and (note := _page_note(outline, included)):
             edits[page] += _at_top(page, note, outline.tags)
-    return {passage: _applied(passage.text, found) for passage, found in edits.items()}
+    return {
+        passage: MappedText(passage.text, sorted(found, key=lambda edit: edit.start)).text
+        for passage, found in edits.items()
+    }
 
 
 def _page_note(outline: Outline, included: bool = False) -> str:
@@ -161,29 +163,12 @@ def _title(page: Passage) -> tuple[int, int]:
     top = (block for block in blocks if not (block.quoted or block.listed))
     title = next((block for block in top if block.role == "heading"), None)
     first = page.line_span(blocks[0].start)[0] if blocks else len(page.text)
-    if not title or not _is_title(page, title.start):
+    if not title or not title.is_title or title.parent:
         first = max(first, _metadata_end(page))
         return first, first
-    end = page.line_span(title.end)[1]
-    underline = None if page.text[title.start] == "#" else _UNDERLINE.match(page.text, end)
-    return title.start, underline.end() if underline else end
-
-
-def _is_title(page: Passage, heading: int) -> bool:
-    line = page.text[slice(*page.line_span(heading))]
-    return page.format == "rst" or not line.startswith(("##", " ", "\t"))
+    return title.start, page.line_span(title.end)[1]
 
 
 def _after_comment(html: str) -> str:
     """CommonMark ends an HTML block with the line only if the block starts with a comment."""
     return f"<!-- -->{html}"
-
-
-def _applied(text: str, edits: list[Edit]) -> str:
-    """An edit that lies inside an earlier one has nothing left to do."""
-    pieces, position = [], 0
-    for edit in sorted(edits, key=lambda edit: edit.start):
-        if edit.start >= position:
-            pieces += [text[position : edit.start], edit.text]
-            position = edit.end
-    return "".join([*pieces, text[position:]])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from llm_residue.formats.source import Source, read_source
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError
-from llm_residue.model.finding import Problem
+from llm_residue.rules.rule import Problem
 
 
 class Origin(NamedTuple):

@@ -91,8 +91,8 @@ def conclude(
 
 def _stale_for_check(baseline: "Baseline", pages: Path) -> list[Notice]:
     """A build can read a page otherwise than `check` does, so `check` judges its own entries."""
-    from llm_residue.api import check_paths
     from llm_residue.run.baseline import COMMAND
+    from llm_residue.run.files import check_paths
 
     doubtful = {Path(os.path.abspath(path)) for path, _ in baseline.unused(COMMAND)}
     notices = check_paths(path for path in doubtful if path.is_relative_to(pages)).notices

@@ -1,20 +1,22 @@
 """Check one page of a site: its own file, and the text that the build adds to it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from llm_residue.formats.source import Passage, Source
-from llm_residue.model.finding import Finding, Problem
+from llm_residue.formats.source import Source
+from llm_residue.model.errors import reading
+from llm_residue.model.finding import Finding
 from llm_residue.model.settings import Settings
-from llm_residue.run.check import all_problems, locate, to_findings
+from llm_residue.rules.page import Page, ProseTest
+from llm_residue.rules.rule import Problem
+from llm_residue.rules.table import find_problems, severities
+from llm_residue.run.check import locate, unsuppressed
 from llm_residue.site.origin import Origin, whole
 from llm_residue.site.outcome import noticed
 
 if TYPE_CHECKING:
-    from llm_residue.rules.forms.candidates import Candidate
-    from llm_residue.rules.forms.matcher import Verdict
     from llm_residue.site.trace import Place
 
 LABEL = "ai-label"
@@ -39,18 +41,18 @@ class PageCheck:
         self._judged: list[Finding] = []  # in another text than their file
         self._useful_suppressions: set[str] = set()
 
-    def check_file(self, source: Source, verdict: "Verdict | None" = None) -> None:
+    def check_file(self, source: Source, prose_test: ProseTest | None = None) -> None:
         """Check a file as `llm-residue check` would, with the host's say on what is prose."""
         self._whole.add(source.path)
-        self.check_part(source, verdict, lambda problem: True)
+        self.check_part(source, prose_test, lambda problem: True)
 
     def check_part(
-        self, source: Source, verdict: "Verdict | None", is_published: Callable[[Problem], bool]
+        self, source: Source, prose_test: ProseTest | None, is_published: Callable[[Problem], bool]
     ) -> None:
         """Check a file of which the page may have included only some lines."""
         self.files.setdefault(source.path, source)
         if not self.settings.excludes(source.path):
-            problems = self._find(source, verdict)
+            problems = self._find(source, prose_test)
             self._in_file[source.path] = {_key(problem): problem for problem in problems}
             for problem in problems:
                 if problem.rule == LABEL or is_published(problem):
@@ -81,21 +83,21 @@ class PageCheck:
     def check_labels(self, source: Source) -> None:
         """Only a whole file can tell whether its labels are right."""
         self.files.setdefault(source.path, source)
-        for problem in all_problems(source, self.settings, {LABEL}, None):
+        for problem in find_problems(Page(source, self.settings, {LABEL})):
             self._add(source.path, problem)
 
     def check_published(
         self,
         text: Source,
         origins: Callable[[], Sequence[Origin]],
-        verdict: "Verdict | None" = None,
+        prose_test: ProseTest | None = None,
         repeats: bool = False,
         only: Callable[[Problem], bool] = lambda problem: True,
     ) -> None:
         """Check text as the host put it together. `text.path` names the page."""
         if self.settings.excludes(text.path):
             return
-        problems = [p for p in self._find(text, verdict) if p.rule != LABEL and only(p)]
+        problems = [p for p in self._find(text, prose_test) if p.rule != LABEL and only(p)]
         if not problems:
             return
         from llm_residue.site.trace import trace
@@ -123,29 +125,15 @@ class PageCheck:
                     for finding in to_findings(source, problems, self.settings)
                     if self._is_due(finding) and not self._is_stripped(finding, source)
                 )
-        return found + self._judged
+        # A build never applies edits, so it has not proved them.
+        return [finding._replace(edits=()) for finding in found + self._judged]
 
-    def _find(self, source: Source, verdict: "Verdict | None") -> list[Problem]:
+    def _find(self, source: Source, prose_test: ProseTest | None) -> list[Problem]:
         # Per-file ignores apply later, to the file that each problem is traced to.
-        rules = self.settings._replace(per_file_ignores={}).severities(source.path)
-        problems = all_problems(source, self.settings, rules, verdict and self._sparing(verdict))
-        if self.site_url:
-            from llm_residue.site.own_links import own_link_problems
-
-            problems += own_link_problems(source, self.site_url)
-        return problems
-
-    def _sparing(self, verdict: "Verdict") -> "Verdict":
-        """The host's say costs a rendering, so ask only if something would be residue in prose."""
-
-        def ask(passage: Passage, candidates: "Sequence[Candidate]") -> Mapping[int, bool]:
-            from llm_residue.rules.forms.matcher import find_problems
-
-            in_prose = {candidate.start: True for candidate in candidates}
-            matters = find_problems(passage, list(candidates), self.settings, lambda *_: in_prose)
-            return verdict(passage, candidates) if matters else {}
-
-        return ask
+        rules = severities(self.settings._replace(per_file_ignores={}), source.path)
+        page = Page(source, self.settings, rules, prose_test=prose_test, site_url=self.site_url)
+        with reading(source.path):
+            return find_problems(page)
 
     def _add(self, path: Path, problem: Problem) -> None:
         self._problems[path].setdefault(_key(problem), problem)
@@ -173,8 +161,7 @@ class PageCheck:
             problems = suppress(origin.text, problems, self.settings)[0]
         self.files.setdefault(path, origin.file)
         for problem in problems:
-            # Edits count from the published text, and a build never applies them.
-            self._add(path, origin.in_file(problem)._replace(edits=()))
+            self._add(path, origin.in_file(problem))
 
     def _add_unlocated(self, text: Source, problems: list[Problem]) -> None:
         def unused(found: list[Finding]) -> set[tuple[int | None, str]]:
@@ -192,19 +179,24 @@ class PageCheck:
     def _is_stripped(self, finding: Finding, source: Source) -> bool:
         if not self.settings.strip_tracking or finding.rule != "tracking-param":
             return False
-        from llm_residue.run.fix.strip import is_stripped
-
         # A notebook's code is published as it stands, with the links in its comments.
         cells = source.passages if finding.cell else []
         if any(cell.cell == finding.cell and cell.format != "markdown" for cell in cells):
             return False
-        return is_stripped(finding.text, self.settings)
+        return finding.fixable
 
     def _is_due(self, finding: Finding) -> bool:
         """Only a file that was checked whole can tell that a suppression is unused."""
         if finding.rule != UNUSED:
             return True
         return finding.path in self._whole and finding.text not in self._useful_suppressions
+
+
+def to_findings(source: Source, problems: list[Problem], settings: Settings) -> list[Finding]:
+    with reading(source.path):
+        return locate(
+            source, unsuppressed(source, problems, settings), severities(settings, source.path)
+        )
 
 
 def without_position(finding: Finding) -> Finding:

@@ -5,10 +5,11 @@ import re
 from html import escape, unescape
 from pathlib import Path
 
-from llm_residue.formats.source import Source, decode, encode
+from llm_residue.formats.source import Source
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError
-from llm_residue.rules.labels.read import has_label_cue
+from llm_residue.model.text import decode, encode
+from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.site.disclose import without_prompts
 
 _TAG = re.compile(r"(<[^>]*>)")

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.source import Passage
-from llm_residue.model.finding import Problem
+from llm_residue.rules.rule import Problem
 from llm_residue.site.origin import Origin
 
 _REACH = 400

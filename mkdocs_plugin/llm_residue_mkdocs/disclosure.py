@@ -15,8 +15,8 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
 
 from llm_residue.formats.source import Passage
+from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.labels.marks import find_marks
-from llm_residue.rules.labels.read import has_label_cue
 from llm_residue.site.disclose import disclose
 from llm_residue.site.prompts import scrub_copies, scrub_excerpts, scrub_listing
 from llm_residue_mkdocs.origins import included_files

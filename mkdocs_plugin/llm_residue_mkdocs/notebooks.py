@@ -10,8 +10,9 @@ from typing import Any
 import jupytext  # type: ignore[import-untyped]
 from mkdocs.structure.pages import Page
 
-from llm_residue.formats.source import Source, encode, read_source
-from llm_residue.rules.labels.read import has_label_cue
+from llm_residue.formats.source import Source, read_source
+from llm_residue.model.text import encode
+from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.site.disclose import disclose, disclose_cells, without_prompts
 
 

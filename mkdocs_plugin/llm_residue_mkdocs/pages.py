@@ -14,7 +14,7 @@ from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError
 from llm_residue.model.finding import Finding
 from llm_residue.model.settings import Settings
-from llm_residue.rules.labels.read import has_label_cue
+from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.site.origin import Origin, file_origins, whole
 from llm_residue.site.outcome import unreadable
 from llm_residue.site.page import PageCheck, without_position

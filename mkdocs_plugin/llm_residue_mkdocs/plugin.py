@@ -149,7 +149,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def _conclude_with_links(self, config: MkDocsConfig) -> None:
         """Only now have other plugins written their feeds and redirects, which links may name."""
-        from llm_residue.site.own_links import without_built
+        from llm_residue.site.built_links import without_built
 
         output = Path(config.site_dir)
         self.site.findings = without_built(self.site.findings, config.site_url or "", output)

@@ -11,7 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.meta import get_data
 
 from llm_residue.formats.source import Passage
-from llm_residue.rules.forms.candidates import Candidate
+from llm_residue.model.text import Span
 
 _MARKER = re.compile(r"llmresidue(\d+)x")
 _FENCE_LINE = re.compile(r"[\s>]*(?:```|~~~)")
@@ -48,17 +48,15 @@ class SiteVerdict:
     def __init__(self, config: MkDocsConfig) -> None:
         self.config = config
 
-    def of_file(self, passage: Passage, candidates: Sequence[Candidate]) -> dict[int, bool]:
+    def of_file(self, passage: Passage, spans: Sequence[Span]) -> dict[int, bool]:
         body_start = len(passage.text) - len(get_data(passage.text)[0])
-        return self.of_body(passage, candidates, body_start)
+        return self.of_body(passage, spans, body_start)
 
     def of_body(
-        self, passage: Passage, candidates: Sequence[Candidate], position: int = 0
+        self, passage: Passage, spans: Sequence[Span], position: int = 0
     ) -> dict[int, bool]:
-        from llm_residue.formats.html import read_html
-
         pieces = []
-        for start in sorted({candidate.start for candidate in candidates}):
+        for start in sorted({start for start, _ in spans}):
             # A mark on a fence's own line would change what the fence encloses.
             on_fence = _FENCE_LINE.match(passage.text, *passage.line_span(start))
             if start >= position and not on_fence:
@@ -71,7 +69,7 @@ class SiteVerdict:
         except Exception:  # any extension may need the real build, and then our reader decides
             vars(self).pop("_markdown", None)  # it may have stopped in any state
             return {}
-        document = read_html(html)
+        document = Passage(html, "html").document
         is_prose: dict[int, bool] = {}
         for mark in _MARKER.finditer(html):
             start = int(mark[1])

@@ -6,7 +6,7 @@ from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Link, Section
 
 from llm_residue.model.settings import Settings
-from llm_residue.run.fix.strip import strip_tracking, strip_url
+from llm_residue.site.strip import strip_tracking, strip_url
 
 # mkdocs-jupyter repeats each code cell for its copy button, outside any code element.
 _COPY_OF_CELL = re.compile(r'(class="clipboard-copy-txt"[^>]*>)(.*?)(?=</div>)', re.DOTALL)

@@ -5,13 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
-from llm_residue.api import files_to_check, result_of
 from llm_residue.commands.cli import run_command
 from llm_residue.formats.source import Source
 from llm_residue.model.finding import Finding
-from llm_residue.model.settings import Settings
+from llm_residue.model.settings import Mode, Settings
 from llm_residue.run.check import check_source
-from llm_residue.run.decide import Mode, decide
+from llm_residue.run.decide import decide
+from llm_residue.run.files import files_to_check
 from llm_residue.run.fix.apply import fix_source
 from llm_residue.run.tally import Tally
 from llm_residue_jupyter.cells import new_findings
@@ -40,7 +40,7 @@ def _run(arguments: argparse.Namespace) -> int:
             source = (arguments.fix and _fixed(extract, settings, tally)) or extract.as_saved()
             tally.findings += extract.renumbered(extract.own(new_findings(source, settings)))
     decision = decide(tally.findings, arguments.mode, arguments.strict)
-    import_module(f"llm_residue.report.{arguments.format}").write(result_of(tally), decision)
+    import_module(f"llm_residue.report.{arguments.format}").write(tally.result(), decision)
     return 2 if tally.errors else int(decision.failed)
 
 

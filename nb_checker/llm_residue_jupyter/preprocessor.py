@@ -12,10 +12,10 @@ from traitlets import Bool, Enum
 from llm_residue.formats.source import Source, read_source
 from llm_residue.model.errors import ResidueError
 from llm_residue.model.finding import Finding, printable
-from llm_residue.model.settings import Settings
-from llm_residue.run.decide import Mode, decide, fails
-from llm_residue.run.fix.strip import strip_tracking
+from llm_residue.model.settings import Mode, Settings
+from llm_residue.run.decide import decide, fails
 from llm_residue.run.settings.load import load_settings
+from llm_residue.site.strip import strip_tracking
 from llm_residue_jupyter.cells import new_findings, origins
 
 

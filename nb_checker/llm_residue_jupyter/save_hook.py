@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from llm_residue.api import files_to_check
 from llm_residue.formats.source import read_source
 from llm_residue.model.errors import ResidueError
 from llm_residue.model.finding import printable
 from llm_residue.run.decide import fails
+from llm_residue.run.files import files_to_check
 from llm_residue_jupyter.cells import new_findings
 
 

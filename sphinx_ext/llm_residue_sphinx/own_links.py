@@ -6,7 +6,7 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 
 from llm_residue.model.finding import Finding
-from llm_residue.site.own_links import without_built
+from llm_residue.site.built_links import without_built
 from llm_residue_sphinx.record import record_of
 
 

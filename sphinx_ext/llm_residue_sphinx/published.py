@@ -11,8 +11,8 @@ from sphinx import addnodes
 
 from llm_residue.formats.fold import spelling
 from llm_residue.formats.source import Passage
-from llm_residue.model.finding import Problem
-from llm_residue.rules.forms.candidates import Candidate
+from llm_residue.model.text import Span
+from llm_residue.rules.rule import Problem
 
 DOCSTRING = ":docstring of "
 
@@ -135,16 +135,15 @@ class FileInTree:
         self.parts = [part.strip() for part in parts]  # reST names them; MyST gives the whole file
         self._spans = cache(lambda text: [(text.find(part), len(part)) for part in self.parts])
 
-    def verdict(self, passage: Passage, candidates: Sequence[Candidate]) -> dict[int, bool]:
+    def verdict(self, passage: Passage, spans: Sequence[Span]) -> dict[int, bool]:
         """Our own reader decides for text that the doctree has both as prose and as code."""
         starts: dict[str, set[int]] = {}
-        for candidate in candidates:
-            if passage.document.zone_at(candidate.start) in ("prose", "code"):
-                starts.setdefault(candidate.text, set()).add(candidate.start)
+        for start, end in spans:
+            if passage.document.zone_at(start) in ("prose", "code"):
+                starts.setdefault(spelling(passage.text[start:end]), set()).add(start)
         prose, code = self._prose_and_code
         is_prose = {}
-        for text, offsets in starts.items():
-            words = " ".join(text.split())
+        for words, offsets in starts.items():
             in_prose, in_code = prose.count(words), code.count(words)
             if not (in_prose and in_code) and in_prose + in_code >= len(offsets):
                 is_prose.update(dict.fromkeys(offsets, bool(in_prose)))

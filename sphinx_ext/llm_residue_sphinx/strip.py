@@ -5,7 +5,7 @@ import re
 from docutils import nodes
 
 from llm_residue.model.settings import Settings
-from llm_residue.run.fix.strip import strip_tracking, strip_url
+from llm_residue.site.strip import strip_tracking, strip_url
 
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt|var)\b")
 

@@ -157,7 +157,8 @@ def test_so_does_a_draft(project, capsys):
 def with_little_memory(*arguments, stdin=b""):
     script = f"""if True:
         import os, resource, sys
-        from llm_residue.commands import cli, workers
+        from llm_residue.commands import cli
+        from llm_residue.commands import workers
         workers.BATCH_BYTES, os.sched_getaffinity = 1, lambda pid: (0, 1)
         resource.setrlimit(resource.RLIMIT_DATA, (150_000_000, 150_000_000))
         sys.exit(cli.main(["check", "--format", "json", *{arguments!r}]))"""

@@ -14,6 +14,14 @@ S = "[cite_start]"
     ("name", "text", "fixed"),
     [
         ("a.md", f"One {T} {T}, two.", "One, two."),
+        ("a.md", f"One {T}, {T}; {T}.", "One."),
+        ("a.md", f"One ({T}, {T}) two", "One two"),
+        ("a.md", f"One {T}, {S}two", "One, two"),
+        ("a.md", f"Use {T}.gitignore for {T}$5", "Use .gitignore for $5"),
+        ("a.md", "So::contentReference[oaicite:0]{index=0}\n", "So:\n"),
+        ("a.md", f"一覧表{T}です。", "一覧表です。"),
+        ("a.md", "| a |\n|-|\n| b |\n</content>\n", "| a |\n|-|\n| b |\n"),
+        ("a.rst", f"A ** {T}=b\n", "A ** =b\n"),
         ("a.md", f"One {T}  \r\ntwo\r\n", "One  \r\ntwo\r\n"),
         ("a.md", f"\ufeff{T} One\rtwo {T}\r", "\ufeffOne\rtwo\r"),
         ("a.md", f"- {T} One\n  {T}\n- Two\n", "- One\n- Two\n"),
@@ -67,7 +75,14 @@ def test_fixes(name, text, fixed):
         ("a.md", f"One \\ {T}\ntwo\n"),
         ("a.md", f"{T}\n\n---\nName: One\n\n---\n"),
         ("a.rst", f"A {S}``b c\n"),
-        ("a.rst", f"A ** {T}=b\n"),
+        ("a.md", f"hourly{T}and\n"),
+        ("a.md", f"hourly.{T}Then\n"),
+        ("a.md", f"hourly, {T}.\n"),
+        ("a.md", f"{{{T}{{ name }}}}\n"),
+        ("a.md", f"See [{T}](https://example.org).\n"),
+        ("a.md", "See [oaicite:1](https://example.org).\n"),
+        ("a.md", "Tides lag [web:1].\n\n[web:1]: https://example.org\n"),
+        ("a.md", f"!!! note\n\n    {T}\n"),
         ("a.rst", f"1. One\n{T}\n"),
         ("a.rst", f"One::\n{T}\n"),
         ("a.rst", f".. {S} One\n"),
@@ -121,3 +136,31 @@ def test_notebook_keeps_its_layout(source, fixed, layout):
 def test_endless_nesting_is_refused():
     with pytest.raises(FileError, match="more than 20 deep"):
         fix_text("One " + "[cite: " * 30 + "1]" * 30)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text", "fixed"),
+    [
+        ("cp932", f"一覧表{T}です。", f"一覧表{T}です。"),
+        ("cp932", f"一覧表 {T}です。", "一覧表 です。"),
+        (
+            "gbk",
+            "见https://e.org/a?utm_source=chatgpt.com了解。Python",
+            "见https://e.org/a了解。Python",
+        ),
+        ("cp1252", f"Café. {T}", "Café."),
+    ],
+)
+def test_an_edit_splits_no_character_of_another_encoding(encoding, text, fixed):
+    stray = text.encode(encoding).decode("utf-8", "surrogateescape")
+    assert fix_text(stray).encode("utf-8", "surrogateescape").decode(encoding) == fixed
+
+
+def test_a_findings_edits_are_right_alone_in_a_crlf_buffer():
+    text = f"\ufeffOne {T}\r\n\r\n{T}\r\n\r\nTwo {T} {T}.\r\n"
+    results = []
+    for finding in check_text(text):
+        [edit] = finding.edits
+        assert (finding.form, edit.safe) == ("gemini-cite", True)
+        results.append(text[edit.start : edit.end])
+    assert results == [f" {T}", f"{T}\r\n\r\n", f" {T} {T}", f" {T} {T}"]

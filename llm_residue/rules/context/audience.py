@@ -3,10 +3,11 @@
 import re
 from itertools import islice
 
+from llm_residue.formats import markup
 from llm_residue.rules.forms.match import REACH, Match
 
 _CHANNEL = (
-    r"\w@\w|(?<!\S)@\w|\]\((?:http|mailto)|https?://|\b(?:(?:open|file|create|raise|submit|in|via"
+    r"\w@\w|(?<!\S)@\w|mailto:|https?://|\b(?:(?:open|file|create|raise|submit|in|via"
     r"|through|an) (?:an? |the |new |github )*(?:issues?|ticket|pull request|pr|discussions?)"
     r"|(?:by|via|an|over) e-?mail|e-?mail me|(?:on|via|in|join) (?:the |our |my )?(?:discord|slack"
     r"|twitter|gitter|irc|matrix|telegram|linkedin|mastodon|forums?|chat|mailing list|comments?)"
@@ -26,7 +27,7 @@ _JOINING_IN = (
     r"|commercial|consulting)\b|参与|贡献"
 )
 _CONTACT = (
-    r"\]\(|\]\[|<a\s|`_|@|\b(?:us|we|our|me|team|authors?|maintainers?|community|support|issues?"
+    r"@|\b(?:us|we|our|me|team|authors?|maintainers?|community|support|issues?"
     r"|pull requests?|prs?|e-?mail|mail|discord|slack|forums?|chat|twitter|linkedin|github|irc"
     r"|contribut\w+|collaborat\w+|contact|connect|channels?|discussions?|via|through|below"
     r"|feedback|suggestions)\b"
@@ -61,4 +62,5 @@ def names_contact(match: Match) -> bool:
         match.raw_after,
         *map(match.plain_text, [*islice(heading, 1), *links]),
     ]
-    return bool(re.search(f"(?i){_CHANNEL}|{_CONTACT}", " ".join(nearby)))
+    text = " ".join(nearby)
+    return markup.has_link(text) or bool(re.search(f"(?i){_CHANNEL}|{_CONTACT}", text))

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from llm_residue.formats import markup
 from llm_residue.formats.fold import Folded
 from llm_residue.rules.context.purpose import in_fixture, scripted
 from llm_residue.rules.context.speech import transcript
@@ -11,8 +12,7 @@ from llm_residue.rules.forms.match import REACH, Match
 from llm_residue.rules.forms.screen import screen_for
 
 _PAIRS = ("“”", "„“", "«»", "»«", "「」", "『』")
-_NOT_QUOTATION = re.compile(r"``.*?``|`[^`]*`|(?<=\s\d)\"|(?<=\s\d\d)\"", re.S)  # code and inches
-_OPEN_TAG = re.compile(r"<[a-zA-Z][\w-]*\s[^<>]*=\s*[\"'][^<>]*\Z")
+_INCHES = re.compile(r'(?<=\s\d)"|(?<=\s\d\d)"')
 # An apostrophe stands inside a word, or after one.
 _SINGLE_OPEN = re.compile(r"(?:‘|(?<![\w'`)\]])'(?![\s']|\d0s|s\b))(?:[^'‘]|(?<=\w)'(?=\w))*\Z")
 _SINGLE_CLOSE = re.compile(r"(?<!\s)'(?!\w)")
@@ -20,7 +20,6 @@ _OPENING_MARK = re.compile(
     r"""(?:(?:\A|[\s(\[>=—])[*_]*["']|[“‘„«「『])([^"'“‘„«「『\n]{0,60})\Z"""
 )
 _CLOSING_MARK = re.compile(r"""([^"'”“»」』\n]{0,60})(?:["'“](?!\w)|[”»」』])""")
-_LINK_TITLE = re.compile(r"""\][(:][ \t]*[^\s)]+\s+["'][^"']*\Z""")
 _INTRODUCED = (
     r"(?i)(?:\b(?:(?:phrases?|openers?|words|things|lines?|text|fillers?|sign-?offs?) like"
     r"|such as|e\.g\.|(?:start|begin|open|end|clos|repl|respond|answer)\w* with"
@@ -37,12 +36,14 @@ _NAMES_PHRASES = (
 
 def quoted(match: Match) -> bool:
     """The match stands between quotation marks in its paragraph, so it is a mention."""
-    if _OPEN_TAG.search(match.before):  # these marks hold an attribute's value
+    if markup.ends_in_attribute(match.before):
         return False
-    before, after = (_NOT_QUOTATION.sub("x", text) for text in (match.before, match.after))
+    before, after = (
+        _INCHES.sub("x", markup.without_code_spans(text)) for text in (match.before, match.after)
+    )
     if _SINGLE_OPEN.search(before) and _SINGLE_CLOSE.search(after):
         return True
-    if match.raw_before.rfind("<q>") > match.raw_before.rfind("</q>"):
+    if markup.ends_in_quotation(match.raw_before):
         return True
     if any(_between(before, after, *pair) for pair in _PAIRS):
         return True
@@ -60,7 +61,7 @@ def fills_quotes(match: Match) -> bool:
     before = Folded(match.passage.text[max(0, match.start - REACH) : match.start]).text
     opening = _OPENING_MARK.search(before[-64:])
     closing = opening and _CLOSING_MARK.match(Folded(match.line_after[:100]).text)
-    if not opening or not closing or _OPEN_TAG.search(before) or _LINK_TITLE.search(before):
+    if not opening or not closing or markup.ends_in_attribute(before):
         return False
     if not opening[1] and not closing[1].strip(" ,."):
         return True
@@ -75,9 +76,7 @@ def fills_quotes(match: Match) -> bool:
 
 def specimen(match: Match) -> bool:
     """The words before the match, or those that lead into its list, present it as an example."""
-    if re.search(_INTRODUCED, match.before[-80:]) or re.search(
-        r"(?:~~|<del>|<s>)\Z", match.raw_before
-    ):
+    if re.search(_INTRODUCED, match.before[-80:]) or markup.ends_struck_out(match.raw_before):
         return True
     label, colon, _ = match.before.rpartition(":")
     if colon and re.search(_NAMES_PHRASES, label.rpartition("\n")[2][-60:]):

@@ -3,14 +3,14 @@
 import re
 from itertools import islice
 
+from llm_residue.formats.comments import is_one_leader
 from llm_residue.formats.fold import Folded
-from llm_residue.rules.forms.match import REACH, Match, plain
+from llm_residue.rules.forms.match import REACH, Match
 
 _HAND_OVER = (
     r"(?is)(?!.*\bexample)\W*(?:(?:sure|certainly|of course|absolutely|okay)[!,.]"
     r"|(?:here|below)(?:'s| is)\b.*\b(?:readme|your)\b).*"
 )
-_COMMENT_MARKER = r"[ \t]*(?:#+|//+!?|/?\*+|--+|%+)[ \t]{0,2}(?:--+[ \t]*)?"
 _WRAPPER = ("...", "…", "[")
 _CONJUNCTION = r"(?i)\W*(?:and|but|or|so|then|while|yet|which|because|if|unless|otherwise)\b"
 
@@ -29,8 +29,7 @@ def runs_on(match: Match) -> bool:
 def stands_alone(match: Match) -> bool:
     """The match is a note of its own: a whole line or comment, and no part of a sentence."""
     if match.block.role == "comment":
-        # A second marker or a deep indent makes the line part of an example.
-        if not re.fullmatch(_COMMENT_MARKER, Folded(match.raw_before).text.rpartition("\n")[2]):
+        if not is_one_leader(Folded(match.raw_before).text.rpartition("\n")[2]):
             return False
     elif match.block.role == "cell" or not alone_on_line(match):
         return False
@@ -46,12 +45,7 @@ def heading_or_item(match: Match) -> bool:
     """The match is a heading, a table cell, a button or the start of a list item."""
     if match.block.role in ("heading", "term", "cell", "control"):
         return True
-    marker = r"(?:[-+*]|\d+[.)])[ \t]|<li\b"
-    return (
-        match.block.listed
-        and not match.before.strip()
-        and bool(re.search(marker, match.line_before))
-    )
+    return not match.before.strip() and match.document.starts_item(match.block)
 
 
 def opens_page(match: Match) -> bool:
@@ -76,27 +70,33 @@ def after_language_name(match: Match) -> bool:
 
 def under_table(match: Match) -> bool:
     """The last text above the match is a table's row, and the match is no heading or item."""
-    above = (
-        match.passage.text[max(0, match.start - REACH) : match.start].rstrip().rpartition("\n")[2]
-    )
-    is_row = re.search(r"\S(?:\t| {3}| ?\|)|</table>", above.strip())
-    return bool(is_row) and match.block.role in ("paragraph", "cell")
+    if match.block.role not in ("paragraph", "cell"):
+        return False
+    nearest = (b for b in islice(match.document.before(match.block), 5) if b.role != "marker")
+    follows_cell = not match.before.strip() and next(nearest, match.block).role == "cell"
+    # A pasted table often keeps only the tabs or spaces between its cells.
+    above = match.passage.text[max(0, match.start - REACH) : match.start].rstrip()
+    return follows_cell or bool(re.search(r"\S(?:\t| {3}| ?\|)", above.rpartition("\n")[2]))
 
 
 def fills_fence(match: Match) -> bool:
     """The match is all that a fenced block holds."""
-    span = match.document.region_at(match.start)
-    if match.block.role != "code" or span.start == match.block.start:
+    body = match.document.region_at(match.start)
+    if match.block.role != "code" or body.start == match.block.start:
         return False
-    return not (match.raw_before.partition("\n")[2] + match.raw_after).strip("`~ \t\n>")
+    beside = ((body.start, match.start), (match.end, max(match.end, body.end)))
+    return all(match.document.blank.fullmatch(match.passage.text, *span) for span in beside)
 
 
 def starts_code_block(match: Match) -> bool:
     """The match is the first text of a code block in a page."""
-    if match.block.role != "code" or match.passage.format.startswith("code:"):
+    if match.block.role != "code" or match.passage.is_program:
         return False
     start = match.document.region_at(match.start).start
-    return match.start - start < 200 and not plain(match.passage.text[start : match.start]).strip()
+    return (
+        match.start - start < 200
+        and not match.document.prose(match.block, start, match.start).text.strip()
+    )
 
 
 def in_code_block(match: Match) -> bool:
@@ -106,9 +106,9 @@ def in_code_block(match: Match) -> bool:
 
 def in_mdx(match: Match) -> bool:
     """The page is MDX, where any tag can be the site's own component."""
-    return match.passage.format == "mdx"
+    return match.document.has_components
 
 
 def in_html(match: Match) -> bool:
     """The page is HTML, where a short line can be the site's own button or footer."""
-    return match.passage.format == "html"
+    return match.document.has_own_controls

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from llm_residue.formats.document import Block
+from llm_residue.formats import markup
+from llm_residue.model.block import Block
 from llm_residue.rules.forms.match import Match
 
 _NEARBY = 30  # blocks
 _UNSEEN = ("marker", "hidden", "metadata", "target")
 _DRAWN_RULE = r"\s*[⸻—─━_=-]+\s*"
-_TITLE = r"\s*(?:# |<h1\b)|.+\n=+\s*\Z"
-_PICTURE = r"\s*(?:\[?!\[|<img|<p[^<>]*>\s*<img|\.\. (?:image|figure))"
 
 
 def sentence_start(match: Match) -> bool:
@@ -54,7 +53,7 @@ def opens_reply(match: Match) -> bool:
         return True
     following = _next(match)
     return _follows_rule(match) or bool(
-        following and (_is_rule(match, following) or _is_title(match, following))
+        following and (_is_rule(match, following) or following.is_title)
     )
 
 
@@ -64,7 +63,7 @@ def above_title(match: Match) -> bool:
     if not following or (match.passage.cell or 1) > 1:
         return False
     introduces = match.after.rstrip().endswith(":")
-    return _is_title(match, following) or (introduces and _is_rule(match, following))
+    return following.is_title or (introduces and _is_rule(match, following))
 
 
 def closes_reply(match: Match) -> bool:
@@ -73,7 +72,7 @@ def closes_reply(match: Match) -> bool:
         return True
     remarks = 0
     for block in islice(_seen(match.document.after(match.block)), _NEARBY):
-        if _is_rule(match, block) or _is_title(match, block):
+        if _is_rule(match, block) or block.is_title:
             return True
         if not block.listed:
             remarks += 1
@@ -86,12 +85,12 @@ def leads_into_example(match: Match) -> bool:
     """Code, a picture or a link follows, so the author is showing something of their own."""
     if match.block.role == "comment":
         return False
-    if re.search(r"\]\(|https?://|<a\s|`_|::\s*\Z", match.text + match.raw_after):
+    if markup.has_link(match.text + match.raw_after):
         return True
     following = _next(match)
     if not following:
         return False
-    return following.role == "code" or bool(re.match(_PICTURE, match.document.text_of(following)))
+    return following.role == "code" or markup.starts_with_picture(match.document.text_of(following))
 
 
 def step_of_task(match: Match) -> bool:
@@ -138,7 +137,3 @@ def _follows_rule(match: Match) -> bool:
 
 def _is_rule(match: Match, block: Block) -> bool:
     return block.role == "rule" or bool(re.fullmatch(_DRAWN_RULE, match.document.text_of(block)))
-
-
-def _is_title(match: Match, block: Block) -> bool:
-    return block.role == "heading" and bool(re.match(_TITLE, match.document.text_of(block)))

@@ -140,7 +140,7 @@ def fills_field(match: Match) -> bool:
 def labelled_or_title(match: Match) -> bool:
     """The match is all that follows a label and its colon, or all of the page's title."""
     is_title = match.block.role == "heading" and (
-        match.line_before.startswith("# ") or not next(match.document.before(match.block), None)
+        match.block.is_title or not next(match.document.before(match.block), None)
     )
     return fills_field(match) and (is_title or bool(re.search(r"[:：][ \t]*\Z", match.before[-8:])))
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from llm_residue.formats.document import Block
+from llm_residue.formats import markup
+from llm_residue.model.block import Block
 from llm_residue.rules.forms.match import Match
 
 _LOOK_BACK = 25  # blocks; a longer turn is taken for the page's own text
@@ -44,10 +45,6 @@ _NAMES_REPLY = (
 _LISTS_EXAMPLES = r"(?i)\b(?:examples?|responses|messages|outputs)\b[^.!?]{0,80}:\Z"
 _NAMES_CHAT = r"(?i)\b(?:chat|conversation)[ _-](?:transcript|log)s?\b"
 _HANDS_OVER = r"(?i)\b(?:here|below)(?:'s| is| are)\b|[:：]\s*\Z"
-_EMPHASISED_NAME = (
-    r"(?m)^[ \t>+-]*(?:\* |<\w+>)?(?:[*_]{1,2}|<(?:b|strong|em)>)"
-    r"([^\W\d_][\w.]*(?: \w+)?)(?::[*_<]|[*_]+:|</\w+>:)"
-)
 # Labels that a page gives to its own paragraphs.
 _SIGNPOST = (
     r"(?i)\b(?:not[ea]s?|n\.b|p\.?s|tips?|hints?|next|steps?|optional|options?|important|warning"
@@ -59,7 +56,7 @@ _SIGNPOST = (
 _REPLY_COLUMN = (
     rf"(?i){_SPEAKER}|respons|repl[iy]|answer|example|phrase|pattern|message|utterance|says|avoid"
 )
-_BUBBLE = r"""(?i)class(?:name)?=["'][^"']*\b(?:bot|assistant|bubble|chat|msg|message|response)"""
+_BUBBLE = r"(?i)\b(?:bot|assistant|bubble|chat|msg|message|response)"
 _PANEL = r"\s*[│┃║] [^├└]*\Z"  # the side of a box that a program drew round its output
 _QUESTION = r"[?？][^\w{\[(]*(?:\{[^{}]*\}|\]\([^()]*\)|\[#?\]\([^()]*\))?\W*\Z"
 _ASKS = r"\W*(?:(?:Q\d*|Question|问|質問)\s*[:：.]|(?:Can|Could|Do|Does|Is|Are|May) [^.!]*\Z)"
@@ -73,7 +70,8 @@ def transcript(match: Match) -> bool:
     if re.match(_PANEL, match.line_before) or _follows_name(match) or _in_named_chat(match):
         return True
     section = next((block.end for block in _earlier(match) if block.role == "heading"), 0)
-    if re.search(_BUBBLE, match.passage.text[max(section, match.block.start - 200) : match.start]):
+    above = match.passage.text[max(section, match.block.start - 200) : match.start]
+    if re.search(_BUBBLE, markup.class_names(above)):
         return True
     return _in_earlier_turn(match)
 
@@ -90,19 +88,19 @@ def faq_answer(match: Match) -> bool:
     if re.fullmatch(r'["“].+["”]', text, re.DOTALL):  # an objection, in the reader's voice
         return not re.search(_HANDS_OVER, match.text + match.after)
     asked = re.match(_ASKS, text) and "\n" not in text.strip()
-    return bool(asked or re.search(_QUESTION, re.sub(r"\n[-=~^\"'+]{3,}\s*\Z", "", text)[-200:]))
+    return bool(asked or re.search(_QUESTION, text[-200:]))
 
 
 def _follows_name(match: Match) -> bool:
     """An emphasised label names a speaker only where a neighbouring turn has one too."""
-    names = list(re.finditer(_EMPHASISED_NAME, match.raw_before))
+    names = markup.stressed_labels(match.raw_before)
     if not names or re.search(_SIGNPOST, names[-1][1]):
         return False
     if "\n" in match.raw_before[names[-1].end() :] and match.document.text.count(names[-1][0]) == 1:
         return False
     sides = (match.document.before(match.block), match.document.after(match.block))
     nearby = [match.block, *(block for side in sides for block in islice(side, 3))]
-    return sum(len(re.findall(_EMPHASISED_NAME, match.document.text_of(b))) for b in nearby) > 1
+    return sum(len(markup.stressed_labels(match.document.text_of(b))) for b in nearby) > 1
 
 
 def _in_named_chat(match: Match) -> bool:
@@ -120,7 +118,9 @@ def _in_earlier_turn(match: Match) -> bool:
     leads_in = True
     for block in _earlier(match):
         text = match.plain_text(block)
-        if re.fullmatch(_TITLE, text.partition("\n")[0]) and (_is_title(block) or len(text) < 40):
+        if re.fullmatch(_TITLE, text.partition("\n")[0]) and (
+            block.role in ("heading", "term") or len(text) < 40
+        ):
             return block.role != "cell"
         if block.role in ("heading", "rule"):
             return False
@@ -144,10 +144,6 @@ def _is_turn(block: Block, text: str) -> bool:
     label = r"(?im)^\W*(?:assistant|(?:chat)?bot|agent|ai|chatgpt|claude|user|human|you)\s*[:：]"
     label += r"(?![ \t]*[\w@.-]*[a-z\d]$)"  # one bare word is a field's value
     return block.role == "paragraph" and bool(re.search(label, text))
-
-
-def _is_title(block: Block) -> bool:
-    return block.role in ("heading", "term")
 
 
 def _earlier(match: Match) -> Iterator[Block]:

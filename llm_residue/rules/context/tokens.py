@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from llm_residue.formats import markup
 from llm_residue.formats.document import Document
 from llm_residue.rules.forms.match import REACH, Match
 
-_CLOSING_TAG = r"(?:\\?<|&lt;)/([\w:]+)"
 _AS_EXAMPLE = (
     r"(?i)(?:\b(?:like|such as|e\.g\.[,:]?|the form)|(?:\A|\n)\W*(?:example|format):)\s+\Z"
 )
@@ -55,10 +55,7 @@ def described(match: Match) -> bool:
 
 def unopened_tag(match: Match) -> bool:
     """No closing tag in the match ends an element that the page opened before the match."""
-    return all(
-        _openers(match.document, tag[1]).get(tag.start(), match.start) >= match.start
-        for tag in re.compile(_CLOSING_TAG).finditer(match.document.text, match.start, match.end)
-    )
+    return not markup.closes_earlier_element(match.document, match.start, match.end)
 
 
 def prompt_template(match: Match) -> bool:
@@ -84,21 +81,6 @@ def _in_code_below(match: Match, expression: str) -> bool:
     return start >= 0 and match.document.zone_at(start) == "code"
 
 
-@lru_cache(maxsize=16)
-def _openers(document: Document, name: str) -> dict[int, int]:
-    """Where each element opens, by where it closes. Converted pages hold the tags as entities."""
-    openers = {}
-    # A tag in a code span is a mention, and opens nothing in the prose.
-    still_open: dict[bool, list[int]] = {True: [], False: []}
-    for tag in re.finditer(rf"(?:\\?<|&lt;)(/?){name}(?![\w:-])", document.text):
-        stack = still_open[document.zone_at(tag.start()) == "code"]
-        if not tag[1]:
-            stack.append(tag.start())
-        elif stack:
-            openers[tag.start()] = stack.pop()
-    return openers
-
-
 @lru_cache(maxsize=1)
 def _opens_turns(document: Document) -> bool:
     opener = r"[|｜](?:im\\?_start|start\\?_header|begin|startoftext|user|assistant)[\w▁]*[|｜]"
@@ -107,6 +89,7 @@ def _opens_turns(document: Document) -> bool:
 
 @lru_cache(maxsize=1)
 def _has_random_id(document: Document) -> bool:
-    ids = re.findall(r'(?:```|~~~)[\w+#-]*[ \t]+id="([a-z0-9]{5,8})"', document.text)
+    infos = " ".join(block.info for block in document.blocks())
+    ids = re.findall(r'(?:^| )id="([a-z0-9]{5,8})"', infos)
     word = r"(?=[a-z]*[aeiouy])(?![a-z]*(?:[^aeiouy\d]{4}|q[^ul]))(?:[a-z]{3,}|ex)\d*"
     return not all(re.fullmatch(word, name) for name in ids)

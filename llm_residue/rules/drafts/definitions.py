@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from llm_residue.rules.names.code import Code
+from llm_residue.formats.samples import Code
 from llm_residue.rules.names.imports import LINE_START
 
 _PATTERN = r"(?:\w++|[\[{][^\[\]{}=]{0,300}+[\]}](?!\s*=\s*require\())"

@@ -4,15 +4,15 @@ import re
 import sys
 from collections.abc import Iterator
 
+from llm_residue.formats.samples import Code, blank, code_blocks, code_spans
 from llm_residue.formats.source import Source
-from llm_residue.model.finding import Problem, quote
-from llm_residue.model.settings import Settings
+from llm_residue.model.finding import quote
 from llm_residue.rules.drafts.definitions import defined_in_block, defined_in_span
 from llm_residue.rules.drafts.sources import Given
 from llm_residue.rules.drafts.vocabulary import BUILTINS, MEMBERS, NAMESPACES, STANDARD_MODULES
-from llm_residue.rules.names.code import FILE_OR_HOST_ENDING, Code, blank, code_blocks, code_spans
 from llm_residue.rules.names.imports import Import, Word, python_imports, words
-from llm_residue.rules.names.occurrences import WORD_CHAR
+from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING, WORD_CHAR
+from llm_residue.rules.rule import Problem
 
 _WORD = re.compile(f"{WORD_CHAR}+")
 _NOT_NAMES = re.compile(
@@ -37,7 +37,7 @@ _ALIAS_OR_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/|(?:\bas|:(?<!::)(?!:))\s+\w
 _STANDARD_ROOTS = {*sys.stdlib_module_names, "java", "javax", "kotlin"}
 
 
-def unknown_names(draft: Source, sources: list[Given], settings: Settings) -> list[Problem]:
+def unknown_names(draft: Source, sources: list[Given]) -> list[Problem]:
     """One problem for each name, where it first stands."""
     named = []
     known = set(BUILTINS)

@@ -1,6 +1,6 @@
 """What a bot's reply should not say, although a page written by people may."""
 
-from llm_residue.rules.forms.catalog import Form
+from llm_residue.model.form import Form
 
 _CANNOT = "(?:cannot|can not|can't|couldn't|could not|am (?:not able|unable) to)"
 _I_CANNOT = f"(?:I (?:(?:unfortunately|currently|still) )?{_CANNOT}|I'm (?:not able|unable) to)"

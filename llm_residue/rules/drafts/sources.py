@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from llm_residue.formats.source import BOM, read_source
+from llm_residue.formats.source import read_source
 from llm_residue.model.errors import ResidueError
 from llm_residue.model.finding import quote
+from llm_residue.model.text import BOM
 from llm_residue.rules.addresses import Address, normalise
 
 _SHAPE = '{"url": "https://…" or null, "text": "…"}'

@@ -1,1 +1,1 @@
-"""Find the forms of residue in a passage. Rules know no format."""
+"""Forms, which are data, and how they are screened, matched and fixed."""

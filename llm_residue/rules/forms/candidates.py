@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from llm_residue.formats.fold import Folded
-from llm_residue.rules.forms.catalog import Form
+from llm_residue.model.form import Form
+from llm_residue.model.text import Span
 from llm_residue.rules.forms.notation import compile_form, group_numbers
 
 _SHORTER_TRIES = 8
@@ -17,10 +18,10 @@ class Candidate(NamedTuple):
     start: int
     end: int
     text: str  # folded
-    groups: dict[str, tuple[int, int]]
+    groups: dict[str, Span]
 
 
-def matches(form: Form, folded: Folded, offset: int = 0) -> Iterator[Candidate]:
+def matches(form: Form, folded: Folded) -> Iterator[Candidate]:
     """A group named `hit` narrows the match to what is reported; the rest only has to be there."""
     data = folded.phrase_data if form.phrase else folded.data
     byte = char = 0
@@ -36,10 +37,7 @@ def matches(form: Form, folded: Folded, offset: int = 0) -> Iterator[Candidate]:
         start, end = spans.get("hit", spans[""])
         if start == end:
             continue
-        source = {
-            name: (offset + folded.source_offset(first), offset + folded.source_offset(last))
-            for name, (first, last) in spans.items()
-        }
+        source = {name: folded.source_span(first, last) for name, (first, last) in spans.items()}
         whole = source.pop("")
         yield Candidate(form, *source.pop("hit", whole), folded.text[start:end], source)
 

@@ -1,4 +1,4 @@
-"""The forms of residue, as the TOML files in `llm_residue/forms` describe them."""
+"""The forms of residue, as the TOML files in `data` describe them."""
 
 import os
 from collections.abc import Mapping
@@ -7,28 +7,9 @@ from typing import NamedTuple
 
 import rtoml  # tomllib would take a third of a short run to read the forms
 
+from llm_residue.model.form import Form
+
 FOLDER = os.path.join(os.path.dirname(__file__), "data")
-
-
-class Form(NamedTuple):
-    name: str
-    rule: str
-    pattern: str = ""  # RE2, exactly as written
-    phrase: str = ""  # RE2, caseless, where a space is any gap between words
-    cue: str = ""  # a shorter pattern that every match holds; the screen looks for this
-    vendor: str = ""
-    what: str = "residue"  # completes "... is"
-    advice: str = ""
-    within: tuple[str, ...] = ("prose", "comment")
-    in_code_blocks: bool = False  # also counts in code when `code_blocks` is set
-    campaign: bool = False  # people's own tag, which `tracking = "assistants"` leaves alone
-    require: tuple[str, ...] = ()  # context tests that must all hold
-    unless: tuple[str, ...] = ()  # context tests that each excuse a match
-    fix: str = ""
-    hit: str = ""  # examples, for the tests and the docs
-    fixed: str = ""
-    miss: str = ""
-    file: str = "page.md"
 
 
 class Catalog(NamedTuple):

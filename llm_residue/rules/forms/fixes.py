@@ -1,48 +1,36 @@
 """The named fixes that a form can ask for. Each turns a match into edits, or into none."""
 
 import json
-import re
 from collections.abc import Callable
-from functools import lru_cache
-from urllib.parse import quote, unquote
 
-from llm_residue.formats.source import Passage
-from llm_residue.model.finding import Edit
+from llm_residue.model.text import Drop, Edit
+from llm_residue.rules.forms.link_fixes import WEB_TARGET, remove_parameter, safe_url, use_target
 from llm_residue.rules.forms.match import Match
 
 Edits = tuple[Edit, ...]
 
-_SEPARATOR_BEFORE = re.compile(r"(?:&amp;|&#0*38;|&#x26;|\\?[&?])\Z")
-_SEPARATOR_AFTER = re.compile(r"&amp;|&#0*38;|&#x26;|\\?&")
-_WEB_TARGET = re.compile(r"https?://[^/\s]|#\S")
-_BLANK = re.compile(r"\s*+")
-_FENCE_LINE = re.compile(r"^(`{3,}|~{3,}|:{3,})(.*)$", re.MULTILINE)
-
 
 def plan_edits(match: Match) -> Edits:
-    # Narrowing a cell would break a reST table.
-    if not match.form.fix or match.block.rigid:
-        return ()
-    return FIXES[match.form.fix](match)
+    return FIXES[match.form.fix](match) if match.form.fix else ()
 
 
 def drop(match: Match) -> Edits:
     """Delete the match, with the spaces before it and any line that it leaves empty."""
-    return (Edit(match.start, match.end, tidy=True),)
+    # A directive has two colons only where it stands alone. After a word, one is the author's.
+    follows_word = match.line_before[-1:].strip(" \t\u200b.!?;。") != ""
+    return (Drop(match.start + (follows_word and match.written.startswith("::")), match.end),)
 
 
 def drop_line(match: Match) -> Edits:
     """Delete the match's line, with the emphasis or comment marker round the match."""
-    before, after = match.line_before, match.line_after
-    if not re.fullmatch(r"[ \t]*(?:#+|//+)?[ \t*_]*", before) or after.strip(" \t*_"):
-        return drop(match)
-    return (Edit(match.start - len(before), match.end + len(after), tidy=True),)
+    line = match.document.own_line(match.start, match.end)
+    return (Drop(*line),) if line else drop(match)
 
 
 def delete(match: Match) -> Edits:
     """Delete the match and keep the space before it."""
-    ends_line = not match.line_after.strip()
-    return (Edit(match.start, match.end, tidy=ends_line or match.line_after[0] == " "),)
+    keeps_space = match.line_before.endswith(" ") and match.line_after[:1].strip()
+    return ((Edit if keeps_space else Drop)(match.start, match.end),)
 
 
 def unwrap(match: Match) -> Edits:
@@ -69,83 +57,21 @@ def unquote_name(match: Match) -> Edits:
 def make_link(match: Match) -> Edits:
     """Link the group `keep` to the group `target`; without a web address, keep the label."""
     label, target = match.group("keep"), match.group("target")
-    if not _WEB_TARGET.match(target):
+    if not WEB_TARGET.match(target):
         return unwrap(match)
-    target = _safe_url(target, match)
-    if match.passage.format == "rst":
-        link = f"`{label} <{target}>`__"
-    elif match.passage.format == "html":
-        link = f'<a href="{target}">{label}</a>'
-    else:
-        link = f"[{label}]({target})"
+    link = match.document.link_markup(label, safe_url(target, match))
     return () if set(label) & set("[]<>`") else (Edit(match.start, match.end, link),)
-
-
-def remove_parameter(match: Match) -> Edits:
-    """Take a parameter out of an address, with one separator."""
-    before = _SEPARATOR_BEFORE.search(match.line_before[-8:])
-    if not before:
-        return ()
-    if before[0].endswith("?") and (after := _SEPARATOR_AFTER.match(match.line_after)):
-        return (Edit(match.start, match.end + after.end()),)
-    return (Edit(match.start - len(before[0]), match.end),)
-
-
-def use_target(match: Match) -> Edits:
-    """Replace a wrapper with the address or anchor in the group `target`, decoded once."""
-    target = unquote(match.group("target").replace("\\", ""))
-    is_linked = match.line_before.endswith(("](", '="', "='"))
-    if not _WEB_TARGET.match(target) or (target[0] == "#" and not is_linked):
-        return ()
-    return (Edit(match.start, match.end, _safe_url(target, match)),)
 
 
 def drop_container(match: Match) -> Edits:
     """Delete a `:::` opener and its own closing line, if it has one."""
-    closer = _container_closers(match.passage).get(match.passage.line_span(match.start)[0])
-    return (*drop(match), Edit(*closer, tidy=True)) if closer else drop(match)
+    closer = match.document.closer_of(match.block)
+    return (*drop(match), Drop(closer.start, closer.end)) if closer else drop(match)
 
 
 def unfence(match: Match) -> Edits:
     """Delete a fence that encloses the whole page."""
-    text = match.passage.text
-    if not _BLANK.fullmatch(text, 0, match.start):
-        return ()
-    lines = list(_FENCE_LINE.finditer(text, match.start))
-    if len(lines) < 2 or text[lines[-1].end() :].strip():
-        return ()
-    opener, *inner, closer = lines
-    # Inner blocks must pair up, or the last line is not this fence's end.
-    code = [line for line in inner if line[1][0] != ":"]
-    paired = len(code) % 2 == 0 and not any(line[2].strip() for line in code[1::2])
-    closed_early = code and code[0][1].startswith(opener[1]) and not code[0][2].strip()
-    if closer[0].strip() != opener[1] or not paired or closed_early:
-        return ()
-    return Edit(*opener.span(), tidy=True), Edit(*closer.span(), tidy=True)
-
-
-@lru_cache(maxsize=1)
-def _container_closers(passage: Passage) -> dict[int, tuple[int, int]]:
-    """The closing line of each `:::` container that has one, by the start of its opening line."""
-    closers = {}
-    openers: list[int] = []
-    in_code = False
-    for line in _FENCE_LINE.finditer(passage.text):
-        if line[1][0] != ":":
-            in_code = not in_code
-        elif in_code:
-            continue
-        elif line[2].strip():
-            openers.append(line.start())
-        elif openers:
-            closers[openers.pop()] = line.span()
-    return closers
-
-
-def _safe_url(url: str, match: Match) -> str:
-    """An address that cannot end its link, tag or comment early."""
-    url = re.sub(r"""[^\w#-&+-;=?@~!]""", lambda char: quote(char[0], errors="replace"), url)
-    return re.sub("&(?!amp;)", "&amp;", url) if match.passage.format == "html" else url
+    return tuple(Drop(*line) for line in match.document.enclosing_fence(match.start))
 
 
 _PLANS: tuple[Callable[[Match], Edits], ...] = (

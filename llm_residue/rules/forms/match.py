@@ -3,28 +3,29 @@
 import re
 from functools import cached_property
 
-from llm_residue.formats.document import Block, Document
-from llm_residue.formats.fold import Folded
 from llm_residue.formats.source import Passage
+from llm_residue.model.block import Block, Link
 from llm_residue.rules.forms.candidates import Candidate
+from llm_residue.rules.page import Page
 
 REACH = 1000  # how far context extends each way, so that a huge paragraph stays linear
 
-_LINE_LEADERS = re.compile(
-    r"^(?:[ \t]*(?:>|#+|//+!?|/\*+|--+|[-+*•](?= )|\d+[.)](?= )|\[[ x]\]))*", re.M
-)
-_MARKUP = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>|\*+/?|~~|(?<![^\W_])_+|_+(?![^\W_])")
 # A line that starts with a capital is a new sentence, even where the last had no full stop.
 _SENTENCE_END = re.compile(r"[.!?][*_)]*\s|[。！？]|\n(?=[^\w\n]*[A-Z][a-z])")
-_URL_HEAD = re.compile(r"(?:https?://|www\.)[^\s<>\"`]*\Z", re.IGNORECASE)
 
 
 class Match:
-    def __init__(self, candidate: Candidate, passage: Passage, document: Document) -> None:
+    def __init__(self, candidate: Candidate, passage: Passage, page: Page) -> None:
         self.form, self.start, self.end, self.text, self.groups = candidate
         self.passage = passage
-        self.document = document
-        self.block = document.block_at(self.start)
+        self.page = page
+        self.document = passage.document
+        self.block = self.document.block_at(self.start)
+
+    @property
+    def written(self) -> str:
+        """`text` is folded, and this is not."""
+        return self.passage.text[self.start : self.end]
 
     def group(self, name: str) -> str:
         """A named group of the pattern, as it is written in the source."""
@@ -42,11 +43,11 @@ class Match:
     @cached_property
     def before(self) -> str:
         """The block up to the match, as it reads: no markers or emphasis, but with line ends."""
-        return plain(self.raw_before)
+        return self.document.prose(self.block, self.start - REACH, self.start).text
 
     @cached_property
     def after(self) -> str:
-        return plain(f".{self.raw_after}")[1:]  # the match ends in mid-line, so no marker follows
+        return self.document.prose(self.block, self.end, self.end + REACH).text
 
     @cached_property
     def sentence(self) -> int:
@@ -67,17 +68,10 @@ class Match:
         return self.passage.text[self.end : min(last, self.end + REACH)]
 
     @cached_property
-    def url_before(self) -> str:
-        """The part of the address that precedes the match, if it stands in an absolute one."""
-        words = self.line_before.rsplit(None, 1)
-        word = "" if not words or self.line_before[-1].isspace() else words[-1]
-        url = _URL_HEAD.search(re.split(r"\]\(|[<>\"`]", word)[-1])
-        return url[0] if url else ""
+    def link(self) -> Link | None:
+        """The address that the match stands in."""
+        return self.document.link_at(self.start)
 
     def plain_text(self, block: Block) -> str:
         """Another block as it reads; of a long one, only the end."""
-        return plain(self.passage.text[max(block.start, block.end - REACH) : block.end]).strip()
-
-
-def plain(text: str) -> str:
-    return _MARKUP.sub("", _LINE_LEADERS.sub("", Folded(text).text))
+        return self.document.prose(block, block.end - REACH).text.strip()

@@ -1,74 +1,87 @@
-"""Decide which candidates are residue: by zone, by context and by the settings."""
+"""Decide which of a form's candidates are residue: by zone, by context and by the settings."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from urllib.parse import urlsplit
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 
-from llm_residue.formats.document import Document
 from llm_residue.formats.fold import Folded
-from llm_residue.formats.source import Passage
-from llm_residue.model.finding import Problem, quote
-from llm_residue.model.settings import Settings
+from llm_residue.formats.samples import in_sample_comment
+from llm_residue.model.finding import quote
 from llm_residue.rules.context import TESTS
 from llm_residue.rules.forms.candidates import Candidate, matches
 from llm_residue.rules.forms.fixes import plan_edits
 from llm_residue.rules.forms.match import Match
-from llm_residue.rules.forms.merge import merged
-from llm_residue.rules.forms.zones import counts_in, document_as_meant, zone_of
-from llm_residue.rules.table import RULES
-from llm_residue.run.fix.guard import guarded
-
-# A host's say: by start offset, whether a candidate is prose. Our reader decides those left out.
-Verdict = Callable[[Passage, Sequence[Candidate]], Mapping[int, bool]]
+from llm_residue.rules.page import Page, Screened
+from llm_residue.rules.rule import Problem, Rule
 
 
-def find_problems(
-    passage: Passage, candidates: list[Candidate], settings: Settings, verdict: Verdict | None
-) -> list[Problem]:
-    document = document_as_meant(passage, candidates)
-    is_prose = verdict(passage, candidates) if verdict else {}
-    hits = []
-    for candidate in candidates:
-        zone = zone_of(document, candidate.start, is_prose.get(candidate.start))
-        if counts_in(zone, candidate, document, settings):
-            for match in _within_block(candidate, passage, document):
-                if _fits_context(match) and not _allowed(match, settings):
-                    hits.append(match)
-    return guarded([_problem(match) for match in merged(hits)], document)
+def find(page: Page, rule: Rule) -> Iterable[Problem]:
+    return (problem_of(match, rule) for match in find_matches(page, rule, page.screened))
 
 
-def _within_block(candidate: Candidate, passage: Passage, document: Document) -> Iterator[Match]:
+def find_matches(page: Page, rule: Rule, passages: list[Screened]) -> Iterator[Match]:
+    """In each passage, by form and then by position. Of two that overlap, the first stays."""
+    for screened in passages:
+        kept: list[Match] = []  # by position
+        for candidate in screened.candidates:
+            if candidate.form.rule != rule.name:
+                continue
+            for match in _residue(candidate, screened, page, rule):
+                index = bisect_left(kept, match.end, key=lambda other: other.start)
+                if not index or kept[index - 1].end <= match.start:
+                    kept.insert(index, match)
+                    yield match
+
+
+def problem_of(match: Match, rule: Rule) -> Problem:
+    form = match.form
+    vendor = f" from {form.vendor}" if form.vendor else ""
+    return Problem(
+        match.passage,
+        match.start,
+        match.end,
+        rule.name,
+        f"{quote(match.text)} is {form.what}{vendor}. {form.advice or rule.advice}",
+        form.vendor or None,
+        plan_edits(match),
+        form=form.name,
+    )
+
+
+def _residue(candidate: Candidate, screened: Screened, page: Page, rule: Rule) -> list[Match]:
+    match = Match(candidate, screened.passage, page)
+    # A host's say costs a rendering, so it comes last. Our own reader's is the cheapest test.
+    if not screened.prose_test and not _counts(match, rule, None):
+        return []
+    fitting = [found for found in _within_block(match) if _fits_context(found)]
+    if fitting and screened.prose_test:
+        return fitting if _counts(match, rule, screened.is_prose.get(match.start)) else []
+    return fitting
+
+
+def _counts(match: Match, rule: Rule, is_prose: bool | None) -> bool:
+    form, zone = match.form, match.document.zone_at(match.start)
+    if is_prose is not None and zone != "fence":
+        zone = "prose" if is_prose else "code" if zone == "prose" else zone
+    if zone in form.within:
+        return True
+    if zone != "code" or match.block.role != "code" or not match.page.settings.code_blocks:
+        return False
+    reads_comments = "comment" in form.within and rule.in_samples
+    return form.in_code_blocks or (
+        reads_comments and in_sample_comment(match.document, match.start)
+    )
+
+
+def _within_block(match: Match) -> list[Match]:
     """A phrase may wrap, but it may not run on into the next block."""
-    match = Match(candidate, passage, document)
-    if not candidate.form.phrase or match.end <= match.block.end:
-        yield match
-        return
-    rest = Folded(passage.text[match.start : match.block.end])
-    for shorter in matches(candidate.form, rest, match.start):
-        yield Match(shorter, passage, document)
+    if not match.form.phrase or match.end <= match.block.end:
+        return [match]
+    passage = match.passage
+    rest = Folded(passage.text, match.start, match.block.end, passage.is_program)
+    return [Match(shorter, passage, match.page) for shorter in matches(match.form, rest)]
 
 
 def _fits_context(match: Match) -> bool:
     return all(TESTS[name](match) for name in match.form.require) and not any(
         TESTS[name](match) for name in match.form.unless
     )
-
-
-def _allowed(match: Match, settings: Settings) -> bool:
-    if match.form.rule != "tracking-param" or not settings.tracking_allow_hosts:
-        return False
-    try:
-        host = urlsplit(f"//{(match.url_before or match.text).split('//', 1)[-1]}").hostname
-    except ValueError:
-        return False
-    return any(f".{host}".endswith(f".{name.lower()}") for name in settings.tracking_allow_hosts)
-
-
-def _problem(match: Match) -> Problem:
-    form = match.form
-    vendor = f" from {form.vendor}" if form.vendor else ""
-    message = (
-        f"{quote(match.text)} is {form.what}{vendor}. {form.advice or RULES[form.rule].advice}"
-    )
-    place = match.passage, match.start, match.end
-    link = match.url_before and match.url_before + match.text
-    return Problem(*place, form.rule, message, form.vendor or None, plan_edits(match), link)

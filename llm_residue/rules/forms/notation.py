@@ -7,7 +7,8 @@ from typing import Any
 
 import re2
 
-from llm_residue.rules.forms.catalog import Form, catalog
+from llm_residue.model.form import Form
+from llm_residue.rules.forms.catalog import catalog
 
 _LAYOUT = re.compile(r"\n[ \t]*")
 _TERM = re.compile(r"\\[pPx]\{\w+\}|\\.|\{([a-z][a-z_]*)\}")

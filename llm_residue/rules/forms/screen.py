@@ -7,7 +7,8 @@ from typing import Any
 import re2
 
 from llm_residue.formats.fold import Folded
-from llm_residue.rules.forms.catalog import Form, catalog
+from llm_residue.model.form import Form
+from llm_residue.rules.forms.catalog import catalog
 from llm_residue.rules.forms.notation import options, translate
 
 

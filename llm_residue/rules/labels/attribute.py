@@ -3,8 +3,9 @@
 from bisect import bisect_right
 
 from llm_residue.formats.source import Source
-from llm_residue.model.finding import Problem, quote
+from llm_residue.model.finding import quote
 from llm_residue.rules.labels.outline import Outline, outline_of
+from llm_residue.rules.rule import Problem
 
 
 def attributed(source: Source, problems: list[Problem]) -> list[Problem]:

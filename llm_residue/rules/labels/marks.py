@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from llm_residue.formats.comments import CommentLine, comment_runs
 from llm_residue.formats.source import Passage
-from llm_residue.rules.labels.comments import Line, comment_runs
-from llm_residue.rules.labels.properties import Properties, Span, read_properties
-from llm_residue.rules.labels.read import has_label_cue
+from llm_residue.model.text import Span
+from llm_residue.rules.labels.cue import CUES, has_label_cue
+from llm_residue.rules.labels.properties import Properties, read_properties
 
 BEGIN, END = "BEGIN AI SECTION", "END AI SECTION"
 WHOLE_FILE_TAG = "@ai-generated"
@@ -49,14 +50,15 @@ class Mark(NamedTuple):
 
 def find_marks(passage: Passage) -> Iterator[Mark]:
     if has_label_cue(passage.text):
-        for lines in comment_runs(passage):
+        cues = (cue.start() for cue in re.finditer("|".join(CUES), passage.text))
+        for lines in comment_runs(passage.text, passage.document.comments_near(cues)):
             yield from _Run(passage, lines).marks()
 
 
 class _Run:
     """Adjacent comment lines, joined into one text."""
 
-    def __init__(self, passage: Passage, lines: list[Line]) -> None:
+    def __init__(self, passage: Passage, lines: list[CommentLine]) -> None:
         self.passage = passage
         self.lines = lines
         self.text = "\n".join(line.text for line in lines)

@@ -6,6 +6,7 @@ import tomllib
 from typing import NamedTuple
 
 from llm_residue.model.finding import quote
+from llm_residue.model.text import Span
 
 MAX_ARRAY = 10_000  # characters
 _OWN_KEYS = ("model", "prompt", "date")
@@ -36,8 +37,6 @@ _REST_OF_LINE = re.compile(rf"(?:(?!{_TAG}).)*")
 _MEANT_ON_MARKER_LINE = re.compile(r"\b(?:model|prompt|date)[ \t]*[=:\"]|\w=")
 _MEANT_ON_LATER_LINE = re.compile(r"(?:model|prompt|date)[ \t]*(?:=|:?[ \t]*[\"'])")
 _NEXT_LABEL = re.compile(rf"\n[ \t]*(?:(?:BEGIN|END) AI SECTION|{_TAG})|\Z")
-
-Span = tuple[int, int]
 
 
 class Properties(NamedTuple):

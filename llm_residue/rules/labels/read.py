@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from llm_residue.formats.source import Source
-from llm_residue.rules.table import RULES
+from llm_residue.rules.labels.cue import has_label_cue
 
 if TYPE_CHECKING:
     from llm_residue.rules.labels.marks import Mark
@@ -34,10 +34,6 @@ class Labels(NamedTuple):
 def read_labels(text: str, path: Path | str = "text.md") -> Labels | None:
     """The labels of a text, read as if it were the file `path`. None if it has none."""
     return labels_of(Source(text, Path(path)))
-
-
-def has_label_cue(text: str) -> bool:
-    return any(cue in text for cue in RULES["ai-label"].cues)
 
 
 def labels_of(source: Source) -> Labels | None:

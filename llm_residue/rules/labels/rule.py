@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from llm_residue.formats.source import Source
-from llm_residue.model.finding import Problem, quote
-from llm_residue.model.settings import Settings
+from llm_residue.model.finding import quote
+from llm_residue.model.text import Span
 from llm_residue.rules.labels.marks import BEGIN, END, Mark
 from llm_residue.rules.labels.outline import Outline, outline_of
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
 
 
-def check(source: Source, settings: Settings) -> list[Problem]:
-    outline = outline_of(source)
-    complaints = [*_pairing(outline), *_missing_keys(outline, settings.require_label_keys)]
+def find(page: Page, rule: Rule) -> list[Problem]:
+    outline = outline_of(page.source)
+    complaints = [*_pairing(outline), *_missing_keys(outline, page.settings.require_label_keys)]
     problems = [_problem(mark, mark.span, complaint) for mark, complaint in complaints]
     for mark in outline.marks:
         if mark.fault:
@@ -65,6 +66,6 @@ def _where(mark: Mark) -> str:
     return f"line {mark.line}" + (f" of cell {mark.passage.cell}" if mark.passage.cell else "")
 
 
-def _problem(mark: Mark, span: tuple[int, int], complaint: str) -> Problem:
+def _problem(mark: Mark, span: Span, complaint: str) -> Problem:
     message = f"{quote(mark.passage.text[slice(*span)])} {complaint}"
     return Problem(mark.passage, *span, "ai-label", message)

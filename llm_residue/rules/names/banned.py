@@ -5,17 +5,16 @@ from functools import cache
 import re2
 
 from llm_residue.formats.fold import Folded
-from llm_residue.formats.source import Source
-from llm_residue.model.finding import Problem
-from llm_residue.model.settings import Settings
-from llm_residue.rules.forms.catalog import Form
-from llm_residue.run.check import form_problems
+from llm_residue.model.form import Form
+from llm_residue.rules.drafts.phrases import DRAFT_FORMS
+from llm_residue.rules.forms.matcher import find_matches, problem_of
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
 
 
-def check(source: Source, settings: Settings, more: tuple[Form, ...] = ()) -> list[Problem]:
-    return form_problems(
-        source, settings, ["banned-phrase"], forms=_forms(settings.banned_phrases) + more
-    )
+def find(page: Page, rule: Rule) -> list[Problem]:
+    forms = _forms(page.settings.banned_phrases) + (DRAFT_FORMS if page.is_draft else ())
+    return [problem_of(match, rule) for match in find_matches(page, rule, page.screen(forms))]
 
 
 @cache

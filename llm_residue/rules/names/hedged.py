@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from llm_residue.formats.source import Passage, Source
-from llm_residue.model.finding import Problem, quote
-from llm_residue.model.settings import Settings
-from llm_residue.rules.forms.catalog import Form
-from llm_residue.rules.names.code import span_at
-from llm_residue.rules.table import RULES
-from llm_residue.run.check import form_problems
+from llm_residue.formats.samples import code_span_at
+from llm_residue.formats.source import Passage
+from llm_residue.model.finding import quote
+from llm_residue.model.form import Form
+from llm_residue.model.text import Span
+from llm_residue.rules.forms.match import Match
+from llm_residue.rules.forms.matcher import find_matches
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
 
 RULE = "hedged-name"
 REACH = 80
@@ -50,46 +52,37 @@ _BARE_NAME = (
 _BARE_BEFORE, _BARE_AFTER = re.compile(rf"{_BARE_NAME}\Z"), re.compile(_BARE_NAME)
 
 
-def check(source: Source, settings: Settings) -> list[Problem]:
-    return [*_hedged_after(source, settings), *_hedged_before(source, settings)]
+def find(page: Page, rule: Rule) -> Iterator[Problem]:
+    """Only the name is reported, as its markup differs between a source and the built page."""
+    for forms, name_beside in ((_FOLLOWING, _name_before), (_LEADING, _name_after)):
+        for hedge in find_matches(page, rule, page.screen(forms)):
+            if span := name_beside(hedge):
+                name, words = quote(hedge.passage.text[slice(*span)]), quote(hedge.written)
+                message = f"{name} is offered as a guess, with {words}. {rule.advice}"
+                yield Problem(hedge.passage, *span, rule.name, message)
 
 
-def _hedged_after(source: Source, settings: Settings) -> Iterator[Problem]:
-    for hedge in form_problems(source, settings, ["hedged-name"], forms=_FOLLOWING):
-        passage, text = hedge.passage, hedge.passage.text
-        block = passage.document.block_at(hedge.start)
-        first = max(block.start, hedge.start - REACH)
-        gap = _GAP_BEFORE.search(text, first, hedge.start)
-        if not gap or gap.start() == first:
-            continue
-        alternative = _ALTERNATIVE.match(text, hedge.end, block.end)
-        if alternative and span_at(passage.document, alternative.end()):
-            continue
-        if name := _name(passage, gap.start() - 1, _BARE_BEFORE.search(text, first, gap.start())):
-            yield _problem(hedge, *name)
+def _name_before(hedge: Match) -> Span | None:
+    text, first = hedge.passage.text, max(hedge.block.start, hedge.start - REACH)
+    gap = _GAP_BEFORE.search(text, first, hedge.start)
+    if not gap or gap.start() == first:
+        return None
+    alternative = _ALTERNATIVE.match(text, hedge.end, hedge.block.end)
+    if alternative and code_span_at(hedge.document, alternative.end()):
+        return None
+    return _name(hedge.passage, gap.start() - 1, _BARE_BEFORE.search(text, first, gap.start()))
 
 
-def _hedged_before(source: Source, settings: Settings) -> Iterator[Problem]:
-    for hedge in form_problems(source, settings, ["hedged-name"], forms=_LEADING):
-        passage, text = hedge.passage, hedge.passage.text
-        last = passage.document.block_at(hedge.start).end
-        gap = _GAP_AFTER.match(text, hedge.end, last)
-        if not gap or gap.end() == last:
-            continue
-        if name := _name(passage, gap.end(), _BARE_AFTER.match(text, gap.end(), last)):
-            yield _problem(hedge, *name)
+def _name_after(hedge: Match) -> Span | None:
+    text, last = hedge.passage.text, hedge.block.end
+    gap = _GAP_AFTER.match(text, hedge.end, last)
+    if not gap or gap.end() == last:
+        return None
+    return _name(hedge.passage, gap.end(), _BARE_AFTER.match(text, gap.end(), last))
 
 
-def _name(passage: Passage, offset: int, bare: re.Match[str] | None) -> tuple[int, int] | None:
+def _name(passage: Passage, offset: int, bare: re.Match[str] | None) -> Span | None:
     """A code span that holds one name, not a command; or a word that only code spells so."""
-    if code := span_at(passage.document, offset):
+    if code := code_span_at(passage.document, offset):
         return (code.start, code.end) if _NAME.fullmatch(code.text) else None
     return bare.span() if bare else None
-
-
-def _problem(hedge: Problem, start: int, end: int) -> Problem:
-    """Only the name is reported, as its markup differs between a source and the built page."""
-    text = hedge.passage.text
-    name, words = quote(text[start:end]), quote(text[hedge.start : hedge.end])
-    message = f"{name} is offered as a guess, with {words}. {RULES[RULE].advice}"
-    return hedge._replace(start=start, end=end, message=message)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from llm_residue.rules.names.code import Code, blank
+from llm_residue.formats.samples import Code, blank
 
 # Quote markers, prompts, and the plus sign of a diff.
 LINE_START = r"(?:^(?:[ \t>+]|\.\.\.:?|In \[\d*\]:)*+|;[ \t]*+)"

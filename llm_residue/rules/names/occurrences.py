@@ -10,6 +10,12 @@ from llm_residue.formats.source import Passage
 
 # Chinese, Japanese and Korean text runs straight into a Latin name, so it is no part of one.
 WORD_CHAR = r"[^\W\u2e80-\uffff]"
+FILE_OR_HOST_ENDING = re.compile(
+    r"py[ic]?|ipynb|[cm]?[jt]sx?|vue|rs|go|rb|java|c|h|cpp|sh|bat|exe|so|dll|css|html?|mdx?|rst|txt"
+    r"|jsonl?|ya?ml|toml|ini|cfg|conf|env|lock|log|xml|csv|db|sql|sqlite3?|pid|sock|service|pth"
+    r"|pot?|mo|sty|tex|bib|ps1|php|plist|spec|sass|scss|less|j2|jinja2?|tsv|tar|bin|dat|pkl|bak"
+    r"|pdf|png|jpe?g|svg|gif|zip|gz|whl|pem|com|org|net|io|dev|ai|edu"
+)
 
 
 class Occurrence(NamedTuple):
@@ -26,7 +32,7 @@ def occurrences(passage: Passage, names: tuple[str, ...]) -> Iterator[Occurrence
         return
     spellings = {" ".join(name.split()): name for name in present}
     for match in _pattern(present).finditer(folded.text):
-        start, end = map(folded.source_offset, match.span("name"))
+        start, end = folded.source_span(*match.span("name"))
         if not match["emphasis"] or passage.document.zone_at(start) == "prose":
             yield Occurrence(start, end, spellings[" ".join(match["name"].split())])
 

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 
 from llm_residue.formats.fold import Folded
+from llm_residue.formats.samples import Code, code_blocks, code_span_at
 from llm_residue.formats.source import Passage, Source
-from llm_residue.model.finding import Problem, quote
+from llm_residue.model.finding import quote
 from llm_residue.model.paths import display_path
-from llm_residue.model.settings import Package, Settings
-from llm_residue.rules.names.code import FILE_OR_HOST_ENDING, Code, code_blocks, span_at
+from llm_residue.model.settings import Package
 from llm_residue.rules.names.declared import is_declared
 from llm_residue.rules.names.imports import Word, python_imports, words
+from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING
 from llm_residue.rules.names.packages import api_of, locate
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
 
 REACH = 300
 
@@ -35,7 +38,12 @@ _FAILS_ON_PURPOSE = re.compile(r"\b(?:Import|ModuleNotFound)Error\b")
 _BEFORE_NAME = re.compile(r"(?:\A\s*[~@]?|[(\[,<|]\s*|=\s+|\b(?:await|raise|except|with)\s+)\Z")
 
 
-def check(source: Source, settings: Settings) -> list[Problem]:
+def find(page: Page, rule: Rule) -> list[Problem]:
+    source, settings = page.source, page.settings
+    if page.sources is not None:
+        from llm_residue.rules.drafts.identifiers import unknown_names
+
+        return unknown_names(source, page.sources)
     problems: list[Problem] = []
     for package in settings.packages:
         locate(package)  # a misspelt package is on no page, so look for it whatever the page says
@@ -74,7 +82,7 @@ def _problems(passage: Passage, package: Package) -> Iterator[Problem]:
 
 
 def _is_reference(passage: Passage, word: Word) -> bool:
-    code = span_at(passage.document, word.start)
+    code = code_span_at(passage.document, word.start)
     return bool(code and code.role)
 
 
@@ -85,7 +93,7 @@ def _in_spans(passage: Passage, package: str) -> Iterator[list[Word]]:
     for mention in re.finditer(dotted, passage.text):
         span = passage.document.region_at(mention.start())
         # A span is read once for each name in it, so a huge one would take quadratic time.
-        code = span.end - span.start <= REACH and span_at(passage.document, mention.start())
+        code = span.end - span.start <= REACH and code_span_at(passage.document, mention.start())
         if not code or _is_about_the_past(passage, mention.start()):
             continue
         if imports := list(python_imports(code)):

@@ -4,23 +4,24 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from llm_residue.formats.source import Passage, Source
-from llm_residue.model.finding import Problem, quote
-from llm_residue.model.settings import Settings
-from llm_residue.rules.names.code import Code, code_blocks
+from llm_residue.formats.samples import Code, code_blocks, comments_of
+from llm_residue.formats.source import Passage
+from llm_residue.model.finding import quote
 from llm_residue.rules.names.occurrences import Occurrence, occurrences
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
 
 _REMOVED_LINE = re.compile(r"^[ \t>]*-.*", re.MULTILINE)
 
 Homes = Mapping[str, list[str]]  # the versions that have each name
 
 
-def check(source: Source, settings: Settings) -> list[Problem]:
+def find(page: Page, rule: Rule) -> list[Problem]:
     homes: dict[str, list[str]] = {}
-    for version, names in settings.versions.items():
+    for version, names in page.settings.versions.items():
         for name in names:
             homes.setdefault(name, []).append(version)
-    return [problem for passage in source.passages for problem in _problems(passage, homes)]
+    return [problem for passage in page.source.passages for problem in _problems(passage, homes)]
 
 
 def _problems(passage: Passage, homes: Homes) -> Iterator[Problem]:
@@ -51,17 +52,12 @@ def _clash(named: list[Occurrence], homes: Homes) -> tuple[Occurrence, Occurrenc
 
 def _in_use(named: list[Occurrence], block: Code) -> list[Occurrence]:
     """A comment only mentions a name, and a diff's removed lines are what it replaces."""
-    from llm_residue.formats.code import comment_spans
-
     if block.language in ("diff", "patch"):
-        idle = [line.span() for line in _REMOVED_LINE.finditer(block.text)]
+        removed = _REMOVED_LINE.finditer(block.text)
+        idle = [(block.start + line.start(), block.start + line.end()) for line in removed]
     else:
-        idle = list(comment_spans(block.text, block.language or "text"))
-    mentions = {
-        mention
-        for start, end in idle
-        for mention in _between(named, block.start + start, block.start + end)
-    }
+        idle = comments_of(block)
+    mentions = {mention for span in idle for mention in _between(named, *span)}
     return [occurrence for occurrence in named if occurrence not in mentions]
 
 

@@ -1,1 +1,1 @@
-"""Plan safe edits, apply them, and save the result."""
+"""Apply findings' edits, and save the result."""

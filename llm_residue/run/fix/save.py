@@ -6,8 +6,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from llm_residue.formats.source import encode
 from llm_residue.model.errors import FileError
+from llm_residue.model.text import encode
 
 
 def save(path: Path, text: str, was: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Run a user's forms on their own examples. Unlike the other settings, this needs the engine."""
+"""Run a user's forms on their own examples."""
 
 from pathlib import Path
 
@@ -7,10 +7,12 @@ import re2
 from llm_residue.formats.source import Source
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError
+from llm_residue.model.form import Form
 from llm_residue.model.settings import Settings
-from llm_residue.rules.forms.catalog import Form
+from llm_residue.rules.forms.matcher import find_matches
 from llm_residue.rules.forms.screen import screen_for
-from llm_residue.run.check import form_problems
+from llm_residue.rules.page import Page
+from llm_residue.rules.table import RULES
 
 
 def check_examples(forms: tuple[Form, ...]) -> None:
@@ -36,4 +38,5 @@ def _finds(form: Form, example: str) -> bool:
     is_cell = format_of(form.file) == "notebook" and not example.lstrip().startswith("{")
     source = Source(example, Path(form.file), "markdown" if is_cell else None)
     settings = Settings(code_blocks=form.in_code_blocks)
-    return bool(form_problems(source, settings, {form.rule}, forms=(form,)))
+    page = Page(source, settings, {form.rule})
+    return any(find_matches(page, RULES[form.rule], page.screen((form,))))

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import rtoml
 
-from llm_residue.formats.source import BOM, decode, legible
 from llm_residue.model.errors import SettingsError
 from llm_residue.model.settings import BASELINE_NAME, Settings
+from llm_residue.model.text import BOM, decode, legible
 
 OWN_FILE = ".llm-residue.toml"
 

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, get_args
 
 from llm_residue.model.errors import SettingsError
 from llm_residue.model.finding import Severity
-from llm_residue.model.settings import Package, Settings
+from llm_residue.model.settings import Mode, Package, Settings
 from llm_residue.rules.table import RULES
-from llm_residue.run.decide import Mode
 from llm_residue.run.settings.values import count, flag, items, one_of, string, strings, table
 
 if TYPE_CHECKING:
+    from llm_residue.model.form import Form
     from llm_residue.model.globs import Glob
-    from llm_residue.rules.forms.catalog import Form
 
 _READINGS = itertools.count(1)
 

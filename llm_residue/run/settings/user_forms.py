@@ -6,9 +6,10 @@ from typing import Any, get_args
 
 import re2
 
-from llm_residue.formats.document import Zone
+from llm_residue.model.block import Zone
+from llm_residue.model.form import Form
 from llm_residue.rules.context import TESTS
-from llm_residue.rules.forms.catalog import Form, catalog
+from llm_residue.rules.forms.catalog import catalog
 from llm_residue.rules.forms.fixes import FIXES, NEEDED_GROUPS
 from llm_residue.rules.forms.notation import compile_form, group_numbers
 from llm_residue.run.settings.values import flag, items, one_of, string, table

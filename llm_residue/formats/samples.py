@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
+from llm_residue.formats.table import read_document
+from llm_residue.model.text import Span
 
-FILE_OR_HOST_ENDING = re.compile(
-    r"py[ic]?|ipynb|[cm]?[jt]sx?|vue|rs|go|rb|java|c|h|cpp|sh|bat|exe|so|dll|css|html?|mdx?|rst|txt"
-    r"|jsonl?|ya?ml|toml|ini|cfg|conf|env|lock|log|xml|csv|db|sql|sqlite3?|pid|sock|service|pth"
-    r"|pot?|mo|sty|tex|bib|ps1|php|plist|spec|sass|scss|less|j2|jinja2?|tsv|tar|bin|dat|pkl|bak"
-    r"|pdf|png|jpe?g|svg|gif|zip|gz|whl|pem|com|org|net|io|dev|ai|edu"
-)
 # Backticks, a reST role or an HTML element. Any other span of code is an attribute's value.
 _WRAPPED = re.compile(
     r"(?::(?P<role>[\w.+:-]+):)?(?P<ticks>`+)(?P<literal>.*)(?P=ticks)"
@@ -35,16 +32,16 @@ class Code(NamedTuple):
         return self.start + len(self.text)
 
 
-def span_at(document: Document, offset: int) -> Code | None:
+def code_span_at(document: Document, offset: int) -> Code | None:
     """The code span that holds an offset, unless a role makes it a file, a key or the like."""
-    span = document.region_at(offset)
-    if span.zone != "code" or document.block_at(offset).role == "code":
+    region = document.region_at(offset)
+    if region.zone != "code" or document.block_at(offset).role == "code":
         return None
-    if not (match := _WRAPPED.fullmatch(document.text, span.start, span.end)):
+    if not (match := _WRAPPED.fullmatch(document.text, region.start, region.end)):
         return None
     if match["element"] is not None:
         return Code(match.start("element"), _without_tags(match["element"]))
-    myst_role = _MYST_ROLE.search(document.text, max(0, span.start - 40), span.start)
+    myst_role = _MYST_ROLE.search(document.text, max(0, region.start - 40), region.start)
     role = match["role"] or (myst_role and myst_role[1])
     if role and not _PYTHON_ROLE.fullmatch(role):
         return None
@@ -53,35 +50,54 @@ def span_at(document: Document, offset: int) -> Code | None:
 
 def code_spans(document: Document) -> Iterator[Code]:
     for block in document.blocks():
-        for span in document.regions(block):
-            if code := span_at(document, span.start):
+        for region in document.regions(block):
+            if code := code_span_at(document, region.start):
                 yield code
 
 
-def block_at(passage: Passage, offset: int) -> Code | None:
+def _code_block_at(passage: Passage, offset: int) -> Code | None:
     """The code block or code cell that holds an offset. A source file's own code is neither."""
-    if passage.format.startswith("code:"):
+    if passage.is_program:
         language = passage.format.removeprefix("code:")
         return Code(0, passage.text, language) if passage.cell else None
-    block, span = passage.document.block_at(offset), passage.document.region_at(offset)
-    if block.role != "code" or span.zone != "code":
+    block, region = passage.document.block_at(offset), passage.document.region_at(offset)
+    if block.role != "code" or region.zone != "code":
         return None
-    text = passage.document.text_of(span)
+    text = passage.document.text_of(region)
     if passage.format == "html" or text.lstrip().startswith("<pre"):
         text = _without_tags(text)
-    return Code(span.start, text, block.language.lower())
+    return Code(region.start, text, block.language.lower())
 
 
 def code_blocks(passage: Passage) -> Iterator[Code]:
     starts = [0]
-    if not passage.format.startswith("code:"):
+    if not passage.is_program:
         document = passage.document
         starts = [
             next((s.start for s in document.regions(block) if s.zone == "code"), block.start)
             for block in document.blocks()
             if block.role == "code"
         ]
-    return filter(None, (block_at(passage, start) for start in starts))
+    return filter(None, (_code_block_at(passage, start) for start in starts))
+
+
+def in_sample_comment(document: Document, offset: int) -> bool:
+    """Whether an offset lies in a comment of a code block that names its language."""
+    language, body = document.block_at(offset).language.lower(), document.region_at(offset)
+    return bool(language) and _sample(document.text_of(body), language).in_comment(
+        offset - body.start
+    )
+
+
+def comments_of(code: Code) -> list[Span]:
+    """By offset in the passage."""
+    comments = _sample(code.text, code.language).comments_near(())
+    return [(code.start + comment.start, code.start + comment.end) for comment in comments]
+
+
+@lru_cache(maxsize=16)
+def _sample(code: str, language: str) -> Document:
+    return read_document(code, f"code:{language}")
 
 
 def blank(match: re.Match[str]) -> str:

@@ -1,0 +1,74 @@
+"""Questions about inline markup, asked of text as it is written. It is pasted into any format."""
+
+import re
+from functools import lru_cache
+
+from llm_residue.formats.document import Document
+
+_LINK = re.compile(r"\]\(|\]\[|https?://|<a\s|`_")
+_PICTURE = re.compile(r"\s*(?:\[?!\[|<img|<p[^<>]*>\s*<img|\.\. (?:image|figure))")
+_OPEN_TAG = re.compile(r"<[a-zA-Z][\w-]*\s[^<>]*=\s*[\"'][^<>]*\Z")
+_OPEN_LINK_TITLE = re.compile(r"""\][(:][ \t]*[^\s)]+\s+["'][^"']*\Z""")
+_CODE_SPAN = re.compile(r"``.*?``|`[^`]*`", re.DOTALL)
+_CLASSES = re.compile(r"""class(?:name)?=["']([^"']*)""", re.IGNORECASE)
+_STRESSED_LABEL = re.compile(
+    r"^[ \t>+-]*(?:\* |<\w+>)?(?:[*_]{1,2}|<(?:b|strong|em)>)"
+    r"([^\W\d_][\w.]*(?: \w+)?)(?::[*_<]|[*_]+:|</\w+>:)",
+    re.MULTILINE,
+)
+_TAG_START = r"(?:\\?<|&lt;)"  # converted pages hold their tags as entities
+
+
+def has_link(text: str) -> bool:
+    return bool(_LINK.search(text))
+
+
+def starts_with_picture(text: str) -> bool:
+    return bool(_PICTURE.match(text))
+
+
+def ends_in_attribute(text: str) -> bool:
+    """In the quoted value of a tag's attribute, or in a link's title."""
+    return bool(_OPEN_TAG.search(text) or _OPEN_LINK_TITLE.search(text))
+
+
+def ends_in_quotation(text: str) -> bool:
+    return text.rfind("<q>") > text.rfind("</q>")
+
+
+def ends_struck_out(text: str) -> bool:
+    return text.endswith(("~~", "<del>", "<s>"))
+
+
+def without_code_spans(text: str) -> str:
+    return _CODE_SPAN.sub("x", text)
+
+
+def class_names(text: str) -> str:
+    return " ".join(_CLASSES.findall(text))
+
+
+def stressed_labels(text: str) -> list[re.Match[str]]:
+    """Such as `**Ann:**` at the start of a line. The first group is the label."""
+    return list(_STRESSED_LABEL.finditer(text))
+
+
+def closes_earlier_element(document: Document, start: int, end: int) -> bool:
+    """Whether a closing tag in the span ends an element that opened before the span."""
+    closers = re.compile(rf"{_TAG_START}/([\w:]+)").finditer(document.text, start, end)
+    return any(_openers(document, tag[1]).get(tag.start(), start) < start for tag in closers)
+
+
+@lru_cache(maxsize=16)
+def _openers(document: Document, name: str) -> dict[int, int]:
+    """Where each element opens, by where it closes."""
+    openers = {}
+    # A tag in a code span is a mention, and opens nothing in the prose.
+    still_open: dict[bool, list[int]] = {True: [], False: []}
+    for tag in re.finditer(rf"{_TAG_START}(/?){name}(?![\w:-])", document.text):
+        stack = still_open[document.zone_at(tag.start()) == "code"]
+        if not tag[1]:
+            stack.append(tag.start())
+        elif stack:
+            openers[tag.start()] = stack.pop()
+    return openers

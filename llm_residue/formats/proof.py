@@ -1,0 +1,192 @@
+"""Keep only the edits that do what was meant, by having the parser read the result.
+
+What was meant is the same text with a mark in place of each edit. The mark is no markup in any
+format, and keeps the two sides of the edit apart. So if the edited text has the same blocks,
+inline markup, link targets and words as the marked one, the edit changed nothing else.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from llm_residue.formats.document import Document, Rereading
+from llm_residue.formats.tidy import joined, tidied
+from llm_residue.model.block import Block, Container
+from llm_residue.model.text import STRAY_BYTE, Drop, Edit, MappedText, Span
+
+Plan = tuple[Edit, ...]  # the edits that one finding asks for
+
+MOST_REREAD = 4_000_000  # characters for one piece; edits that are unproved by then are not made
+
+_GAP, _SEAM = "⁑", "⁜"  # a gap parts words, and a seam may lie inside one
+_MARKS = str.maketrans({_GAP: " ", _SEAM: None, "\u200b": None})
+_LETTER = r"[^\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\uffff]"  # of a script with spaces
+_WORD = re.compile(
+    rf"{_LETTER}+(?:[.,;:!?$]+{_LETTER}+)*"
+    r"|[.,;:]\.+|[,;:][,;]|[,;]\)|\(\)"  # punctuation that has lost the words between
+    r"|\{[{%#]|\$\$"  # a template or a formula
+    r"|\S"
+)
+_EMPTIED = re.compile(rf"<(?:a|reference)\b[^<>]*>\s*{_GAP}[\s{_GAP}]*</")
+_TAG = re.compile(r"<[^<>]*>")
+_NEVER_SECOND_BYTE = " \t\n&:?"
+
+
+def proved(document: Document, plans: Sequence[Plan]) -> list[Plan]:
+    """Each plan's final edits, or none. The tokens of one run share theirs."""
+    has_strays = bool(STRAY_BYTE.search(document.text))
+    possible = [run for run in _runs(plans) if _is_possible(document, run, has_strays)]
+    pieces = _by_piece(document, possible)
+    safe = {edit for piece, runs in pieces for run in _safe(document, piece, runs) for edit in run}
+    final = tidied(document, joined(document.written, safe))
+    return [_overlapping(final, plan) if safe.issuperset(plan) else () for plan in plans]
+
+
+def _runs(plans: Sequence[Plan]) -> Iterator[Plan]:
+    """Tokens that touch go or stay together, since half a run is no cleaner than the whole."""
+    run: list[Edit] = []
+    for plan in sorted(filter(None, plans)):
+        if run and run[-1].end != plan[0].start:
+            yield tuple(run)
+            run = []
+        run += plan
+    if run:
+        yield tuple(run)
+
+
+def _is_possible(document: Document, plan: Plan, has_strays: bool) -> bool:
+    """The mark cannot speak for what an edit itself removes."""
+    zone = document.zone_at(plan[0].start)
+    for edit in plan:
+        first, last = document.block_at(edit.start), document.block_at(edit.end - 1)
+        if first.rigid or (has_strays and _may_split_character(document.text, edit)):
+            return False
+        if first != last and {first.role, last.role} & {"cell", "code", "comment"}:
+            return False
+        if first.role == "code" and zone not in ("code", "fence"):
+            return False
+        if isinstance(edit, Drop) and _removes_link(document, edit):
+            return False
+    return True
+
+
+def _may_split_character(text: str, edit: Edit) -> bool:
+    """In Shift-JIS, GBK or Big5, the second byte of a character can look like ASCII."""
+    removed, before = text[edit.start : edit.end], text[max(edit.start - 1, 0) : edit.start]
+    return bool(
+        STRAY_BYTE.search(removed)
+        or not edit.text.isascii()
+        or not (before.isascii() or removed[:1] in _NEVER_SECOND_BYTE)
+        or not (removed[-1:].isascii() or text[edit.end : edit.end + 1].isascii())
+    )
+
+
+def _removes_link(document: Document, edit: Edit) -> bool:
+    link = document.link_after(edit.end)
+    return bool(link and "/" in link.url) or document.holds_reference(edit.start, edit.end)
+
+
+def _by_piece(document: Document, plans: list[Plan]) -> Iterator[tuple[Span, list[Plan]]]:
+    """Plans that can affect one another are proved together."""
+
+    def piece(plan: Plan) -> Span:
+        moves_lines = any(document.own_line(edit.start, edit.end) for edit in plan)
+        return document.surroundings(plan[0].start, plan[-1].end, moves_lines)
+
+    start = end = 0
+    group: list[Plan] = []
+    for (first, last), plan in sorted((piece(plan), plan) for plan in plans):
+        if first >= end:
+            yield (start, end), group
+            start, group = first, []
+        end = max(end, last)
+        group.append(plan)
+    yield (start, end), group
+
+
+def _safe(document: Document, piece: Span, plans: list[Plan]) -> list[Plan]:
+    """Try them all at once, and halve what fails."""
+    # An edit to a fence's own line gives the page its structure back, as `as_meant` has read it.
+    on_fences = {plan for plan in plans if document.zone_at(plan[0].start) == "fence"}
+    waiting = [[plan for plan in plans if plan not in on_fences]]
+    safe: list[Plan] = []
+    tries = MOST_REREAD // max(piece[1] - piece[0], 1)
+    while waiting and tries:
+        trial, tries = waiting.pop(), tries - 1
+        if not trial or _reads_as_meant(document, piece, safe + trial):
+            safe += trial
+        elif half := len(trial) // 2:
+            waiting += [trial[half:], trial[:half]]
+    return [*on_fences, *safe]
+
+
+def _reads_as_meant(document: Document, piece: Span, plans: list[Plan]) -> bool:
+    def reread(edits: Sequence[Edit]) -> Rereading:
+        # The line end keeps a later piece from passing for the top of a file.
+        top = "\n" if piece[0] else ""
+        return document.reread(top + MappedText(document.text, edits, *piece).text)
+
+    runs = joined(document.written, chain(*plans))
+    meant, edited = reread([_marked(run) for run in runs]), reread(tidied(document, runs))
+    if edited.faults and edited.faults > reread([]).faults:
+        return False
+    return not _leaves_a_shell(meant) and _outline(meant) == _outline(edited)
+
+
+def _marked(edit: Edit) -> Edit:
+    if isinstance(edit, Drop):  # of the same length, which decides what is a reST title
+        return Edit(edit.start, edit.end, _GAP * (edit.end - edit.start))
+    return edit._replace(text=_SEAM + edit.text + _SEAM)
+
+
+def _leaves_a_shell(meant: Rereading) -> bool:
+    """Whether a heading, a list item, a link or the like would be left with no text."""
+    filled = Counter(block.parent for block, text in meant.blocks if _is_body(block, text))
+    for block, text in meant.blocks:
+        if _GAP in text and _is_empty(text) and block.role not in ("cell", "comment"):
+            is_last = block.parent and not filled[block.parent]
+            if is_last or block.role != "paragraph":
+                return True
+        if _GAP in text and _EMPTIED.search(text):
+            return True
+    return False
+
+
+def _is_body(block: Block, text: str) -> bool:
+    return block.role not in ("marker", "term") and not _is_empty(text)
+
+
+def _is_empty(text: str) -> bool:
+    return not _TAG.sub("", text).translate(_MARKS).strip()
+
+
+def _outline(reading: Rereading) -> list[object]:
+    """Each block with its words. A container is known by the order in which it first appears."""
+    numbers: dict[Container, int] = {}
+    outline: list[object] = []
+    for block, text in reading.blocks:
+        if _is_empty(text):
+            outline += map(_words, _TAG.findall(text.replace("<br />", "")))
+        else:
+            place = [(c.role, numbers.setdefault(c, len(numbers))) for c in block.containers()]
+            words = _words(text.translate(_MARKS).rstrip().removesuffix("<br />"))
+            outline.append((block.role, block.level, _words(block.header), place, words))
+    return outline
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.translate(_MARKS))
+
+
+def _overlapping(final: list[Edit], plan: Plan) -> Plan:
+    found = (
+        final[index]
+        for edit in plan
+        for index in range(
+            bisect_right(final, edit.start, key=lambda other: other.end),
+            bisect_left(final, edit.end, key=lambda other: other.start),
+        )
+    )
+    return tuple(dict.fromkeys(found))

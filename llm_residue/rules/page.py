@@ -1,0 +1,91 @@
+"""What a rule is given: one file, its settings, and what the caller knows besides."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from llm_residue.formats.fold import Folded, spelling
+from llm_residue.formats.source import Passage, Source
+from llm_residue.model.form import Form
+from llm_residue.model.settings import Settings
+from llm_residue.model.text import Span
+from llm_residue.rules.forms.candidates import Candidate, matches
+from llm_residue.rules.forms.screen import screen_for, screen_of
+
+if TYPE_CHECKING:
+    from llm_residue.rules.drafts.sources import Given
+
+# A host's say on which spans are prose, by their start. Our reader decides those left out.
+ProseTest = Callable[[Passage, Sequence[Span]], Mapping[int, bool]]
+
+
+class Screened:
+    """A passage, and where forms match in it."""
+
+    def __init__(
+        self, passage: Passage, candidates: list[Candidate], test: ProseTest | None
+    ) -> None:
+        self.passage = passage
+        self.candidates = candidates
+        self.prose_test = test
+
+    @cached_property
+    def is_prose(self) -> Mapping[int, bool]:
+        """The host's answer costs a rendering, so one question covers all the candidates."""
+        spans = [(candidate.start, candidate.end) for candidate in self.candidates]
+        return self.prose_test(self.passage, spans) if self.prose_test else {}
+
+
+class Page:
+    def __init__(
+        self,
+        source: Source,
+        settings: Settings,
+        rules: Collection[str] = (),
+        *,
+        prose_test: ProseTest | None = None,
+        site_url: str = "",
+        is_draft: bool = False,
+        sources: "list[Given] | None" = None,
+    ) -> None:
+        self.source = source
+        self.settings = settings
+        self.rules = rules  # those that are on
+        self.site_url = site_url  # of a build that checks its own links
+        self.is_draft = is_draft
+        self.sources = sources  # what a draft's model was given
+        self.prose_test = prose_test
+
+    @cached_property
+    def screened(self) -> list[Screened]:
+        """The passages in which a built-in form or one of the user's matches."""
+        return self.screen()
+
+    @cached_property
+    def cued_rules(self) -> set[str]:
+        return {found.form.rule for screened in self.screened for found in screened.candidates}
+
+    def screen(self, forms: tuple[Form, ...] | None = None) -> list[Screened]:
+        screen = screen_for(self.settings.forms) if forms is None else screen_of(forms)
+        screened = []
+        for passage in self.source.passages:
+            folded = Folded(passage.text, is_program=passage.is_program)
+            cued = (form for form in screen.cued_forms(folded) if self._can_count(form, passage))
+            if candidates := [found for form in cued for found in matches(form, folded)]:
+                passage.read_as_meant(
+                    (c.start, c.end) for c in candidates if "fence" in c.form.within
+                )
+                screened.append(Screened(passage, candidates, self.prose_test))
+        return screened
+
+    def allows(self, text: str) -> bool:
+        return bool(self.settings.allow) and spelling(text) in self._allowed
+
+    @cached_property
+    def _allowed(self) -> set[str]:
+        return set(map(spelling, self.settings.allow))
+
+    def _can_count(self, form: Form, passage: Passage) -> bool:
+        if form.rule not in self.rules or (form.campaign and self.settings.tracking != "all"):
+            return False
+        return form.within != ("comment",) or self.settings.code_blocks or passage.is_program

@@ -1,0 +1,47 @@
+"""What a rule is, and what it reports. Each is run the same way, from its row in the table."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from llm_residue.formats.source import Passage
+from llm_residue.model.finding import Severity
+from llm_residue.model.text import Edit
+from llm_residue.rules.page import Page
+
+
+def always(page: Page) -> bool:
+    return True
+
+
+class Rule(NamedTuple):
+    name: str
+    severity: Severity
+    summary: str
+    advice: str = ""  # ends the message of each form that has no advice of its own
+    # The module under `rules` that has `find(page, rule)`. It is imported when the rule first runs.
+    module: str = "forms.matcher"
+    applies: Callable[[Page], object] = always  # it has the settings or the sources that it needs
+    cue: Callable[[Page], object] | None = (
+        None  # a cheap test; by default, one of its forms matches
+    )
+    default_on: bool = True  # False: pages need an entry under `severity`
+    in_samples: bool = True  # with `code_blocks`, it reads the comments of a page's code too
+
+
+class Problem(NamedTuple):
+    """A rule's complaint about a span of a passage, before any filter."""
+
+    passage: Passage
+    start: int
+    end: int
+    rule: str
+    message: str
+    vendor: str | None = None
+    edits: tuple[Edit, ...] = ()  # as planned: in order, neither tidied nor proved
+    link: str = ""  # the address that it stands in
+    form: str | None = None
+    severity: Severity | None = None  # in place of the rule's
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]

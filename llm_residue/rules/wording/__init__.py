@@ -1,0 +1,1 @@
+"""`chat-phrase`: wording that is addressed to a chat user."""
