@@ -8,7 +8,7 @@ from llm_residue import check_text, fix_text
 from llm_residue.rules.table import RULES
 from llm_residue.run.settings.load import load_settings
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "rule_pages.py"))
+SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "rule_pages.py"))
 DOCS, TEXTS, PAGES = SCRIPT["DOCS"], SCRIPT["TEXTS"], SCRIPT["pages"]()
 each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 

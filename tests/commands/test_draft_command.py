@@ -158,7 +158,7 @@ def test_own_hosts_may_be_written_as_addresses(draft, project):
 
 
 def test_worked_example_in_the_guide(draft, project):
-    guide = (Path(__file__).parents[1] / "docs/drafts.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[2] / "docs/drafts.md").read_text(encoding="utf-8")
     *files, session = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)[:4]
     project(dict(zip(["sources.json", "good.md", "bad.md"], files, strict=True)))
     command, _, output = session.partition("\n")
