@@ -81,7 +81,7 @@ def forms_section(forms: Sequence[Form]) -> list[str]:
     columns: dict[str, Callable[[Form], str]] = {
         "Form": lambda form: f"`{form.name}`",
         "Vendor": lambda form: form.vendor,
-        "Found": lambda form: suppressed(sample(form.hit)),
+        "Found": lambda form: "<br>".join(suppressed(sample(text)) for text in examples(form)),
         "Fix": lambda form: form.fix and f"`{form.fix}` gives {sample(form.fixed)}",
         "Left alone": lambda form: sample(form.miss),
     }
@@ -91,6 +91,10 @@ def forms_section(forms: Sequence[Form]) -> list[str]:
         "In the examples, `⏎` is a line end, and an invisible character is spelled as `<U+E200>`.",
         table(list(shown), ([cell(form) for cell in shown.values()] for form in forms)),
     ]
+
+
+def examples(form: Form) -> list[str]:
+    return list(dict(form.wordings)) or [form.hit]
 
 
 def example_section(texts: Mapping[str, str]) -> list[str]:

@@ -1,10 +1,11 @@
 """Random text that a form's pattern matches, with the gaps that real text has between words."""
 
-import re
-from re import _parser
+import runpy
+from pathlib import Path
 
 from llm_residue.rules.forms.notation import translate
 
+CUES = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "cues.py"))
 GAPS = [
     " ",
     " ",
@@ -24,16 +25,7 @@ _ANY = "aeinst I1.,:/_-()[]\"'é中"
 
 
 def parsed(form):
-    """Python's parser reads RE2's syntax too, once a few escapes are respelled."""
-
-    def respelled(escape):
-        if escape["code"]:
-            return f"\\U{int(escape['code'], 16):08x}"
-        return "a-z" if escape["letters"] else r"\Z" if escape[0] == r"\z" else escape[0]
-
-    escapes = r"\\(?:x\{(?P<code>\w+)\}|(?P<letters>p(?:\{\w+\}|\w))|.)"
-    pattern = translate(form, gaps={" ": "\x01", " ?": "\x01?"})
-    return _parser.parse(re.sub(r"\(\?P<\w+>", "(?:", re.sub(escapes, respelled, pattern)))
+    return CUES["parsed"](translate(form, gaps={" ": "\x01", " ?": "\x01?"}))
 
 
 def wording(nodes, random):

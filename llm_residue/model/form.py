@@ -8,7 +8,8 @@ class Form(NamedTuple):
     rule: str
     pattern: str = ""  # RE2, exactly as written
     phrase: str = ""  # RE2, caseless, where a space is any gap between words
-    cue: str = ""  # a shorter pattern that every match holds; the screen looks for this
+    wordings: tuple[tuple[str, str], ...] = ()  # an example and an expression that fills {wording}
+    cue: str = ""  # a shorter expression that every match holds
     vendor: str = ""
     what: str = "residue"  # completes "... is"
     advice: str = ""

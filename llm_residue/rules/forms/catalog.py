@@ -20,13 +20,20 @@ class Catalog(NamedTuple):
 @cache
 def catalog() -> Catalog:
     forms = []
-    terms = {}
-    for name in sorted(os.listdir(FOLDER)):
-        with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
-            data = rtoml.loads(file.read())
-        terms.update(data.get("terms", {}))
+    terms: dict[str, str] = {}
+    for name in sorted(name for name in os.listdir(FOLDER) if name.endswith(".toml")):
+        data = rtoml.loads(read(name))
+        terms |= {key: "|".join(words) for key, words in data.get("words", {}).items()}
+        terms |= data.get("terms", {})
         for entry in data.get("forms", ()):
+            if wordings := list(entry.get("wordings", {}).items()):
+                entry |= {"wordings": wordings, "hit": wordings[0][0]}
             fields = data["defaults"] | entry
             lists = {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
             forms.append(Form(**(fields | lists)))
     return Catalog(tuple(forms), terms)
+
+
+def read(name: str) -> str:
+    with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
+        return file.read()

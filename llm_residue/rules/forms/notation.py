@@ -11,8 +11,8 @@ from llm_residue.model.form import Form
 from llm_residue.rules.forms.catalog import catalog
 
 _LAYOUT = re.compile(r"\n[ \t]*")
-_TERM = re.compile(r"\\[pPx]\{\w+\}|\\.|\{([a-z][a-z_]*)\}")
-_SPACE = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|( \??)")
+_TERM = re.compile(r"(?:[^\\{]+|\\[pPx]\{\w+\}|\\.)++|\{([a-z][a-z_]*)\}")
+_SPACE = re.compile(r"(?:[^\\\[ ]+|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\])++|( \??)")
 
 # Between two words: emphasis, and the quote or comment marker of a wrapped line.
 _FILLER = r"(?:[\s*_~>#/]|--)"
@@ -22,7 +22,8 @@ _CUE_GAPS = {" ": r"(?:[\s*_~>#/-]+)", " ?": r"(?:[\s*_~>#/-]*)"}
 
 
 def translate(form: Form, cue: bool = False, gaps: Mapping[str, str] = _GAPS) -> str:
-    source = _expand((cue and form.cue) or form.pattern or form.phrase)
+    wordings = "|".join(expression for _, expression in form.wordings)
+    source = _expand((cue and form.cue) or form.pattern or form.phrase, wordings)
     if not form.phrase:
         return f"(?m){source}"
     gaps = _CUE_GAPS if cue else gaps
@@ -50,13 +51,14 @@ def options() -> Any:
 
 
 @cache
-def _expand(source: str) -> str:
+def _expand(source: str, wordings: str) -> str:
     def term(match: re.Match[str]) -> str:
         if not match[1]:
             return match[0]
+        if match[1] == "wording" and wordings:
+            return f"(?:{_expand(wordings, wordings)})"
         if match[1] not in catalog().terms:
             raise ValueError(f"unknown term {match[0]}; write a literal brace as \\{{")
-        return f"(?:{_expand(catalog().terms[match[1]])})"
+        return f"(?:{_expand(catalog().terms[match[1]], wordings)})"
 
-    source = _LAYOUT.sub("", source)
-    return _TERM.sub(term, source) if "{" in source else source
+    return _TERM.sub(term, _LAYOUT.sub("", source))

@@ -1,26 +1,54 @@
 """Each form's own examples are its test."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from llm_residue import Settings, check_text, fix_text
-from llm_residue.formats.fold import Folded
-from llm_residue.rules.forms.candidates import matches
-from llm_residue.rules.forms.catalog import catalog
+from llm_residue.rules.forms import screen
+from llm_residue.rules.forms.catalog import FOLDER, catalog
 
 ALL = Settings(tracking="all")
 FORMS = catalog().forms
 each_form = pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)
 
 
+def found_by(forms, text, file):
+    """The findings, if these were the only built-in forms."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(screen.Screen, "cued_forms", lambda screen, folded: forms)
+        return check_text(text, file, ALL)
+
+
 def test_names_are_unique():
+    files = [tomllib.loads(path.read_text("utf-8")) for path in Path(FOLDER).glob("*.toml")]
+    terms = [name for file in files for kind in ("words", "terms") for name in file.get(kind, ())]
+    assert sorted(terms) == sorted(catalog().terms)
     assert len({form.name for form in FORMS}) == len(FORMS)
 
 
 @each_form
 def test_hit_is_found_by_its_form(form):
-    texts = {form.hit[match.start : match.end] for match in matches(form, Folded(form.hit))}
-    findings = check_text(form.hit, form.file, ALL)
-    assert any(f.rule == form.rule and f.text in texts and form.what in f.message for f in findings)
+    own = found_by([form], form.hit, form.file)
+    assert own
+    assert set(own) & set(check_text(form.hit, form.file, ALL))
+
+
+@each_form
+def test_hit_needs_its_form(form):
+    others = [other for other in FORMS if other != form]
+    assert found_by(others, form.hit, form.file) != check_text(form.hit, form.file, ALL)
+
+
+@pytest.mark.parametrize(
+    ("form", "wording"),
+    [pytest.param(form, one, id=form.name) for form in FORMS for one in form.wordings],
+)
+def test_example_is_found_by_its_wording(form, wording):
+    example = wording[0]
+    assert found_by([form._replace(wordings=(wording,))], example, form.file)
+    assert form.rule in {finding.rule for finding in check_text(example, form.file, ALL)}
 
 
 @each_form

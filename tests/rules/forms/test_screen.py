@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pages import MARKUP, pages
-from wordings import GAPS, disguised, parsed, wording
+from wordings import CUES, GAPS, disguised, parsed, wording
 
 from llm_residue import check_text
 from llm_residue.formats import markdown, rst
@@ -19,14 +19,19 @@ from llm_residue.rules.forms.screen import Screen, screen_for
 FORMS = catalog().forms
 
 
+def test_the_derived_cues_are_current():
+    assert CUES["PATH"].read_text("utf-8") == CUES["text"](), "run python scripts/cues.py"
+
+
 @pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)
 def test_every_match_holds_the_cue(form):
     seeded = random.Random(form.name)
     pattern = parsed(form)
     matched = 0
-    for _ in range(300):
+    for _ in range(300 + 100 * len(form.wordings)):
         text = wording(pattern, seeded)
-        folded = Folded(seeded.choice([text, text.upper(), disguised(text, seeded)]))
+        odd_cases = text.replace("s", "ſ").replace("k", "\u212a")
+        folded = Folded(seeded.choice([text, text.upper(), odd_cases, disguised(text, seeded)]))
         if any(matches(form, folded)):
             matched += 1
             assert form in screen_for(()).cued_forms(folded), folded.text
@@ -37,7 +42,7 @@ def test_every_match_holds_the_cue(form):
 def residue(draw):
     seeded = draw(st.randoms(use_true_random=True))
     form = draw(st.sampled_from(FORMS))
-    text = seeded.choice([form.hit, form.hit, form.miss])
+    text = seeded.choice([form.hit, form.hit, form.miss, *dict(form.wordings)])
     if seeded.random() < 0.5:
         text = text.replace(" ", seeded.choice(GAPS), seeded.randrange(3))
     return disguised(text, seeded) if seeded.random() < 0.2 else text
