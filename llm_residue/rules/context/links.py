@@ -36,7 +36,8 @@ def names_link_host(match: Match) -> bool:
 
 def defined_link(match: Match) -> bool:
     """The brackets are a reference, a footnote or a wiki link that leads somewhere."""
-    return match.document.holds_reference(match.start, match.end)
+    first_label_end = match.start + match.written.find("]") + 1
+    return match.document.holds_reference(match.start, first_label_end)
 
 
 def link_target(match: Match) -> bool:
