@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -32,8 +32,9 @@ _YAML_COMMENT = re.compile(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""
 class Rereading(NamedTuple):
     """What the parser makes of an edited piece of a document."""
 
-    blocks: list[tuple[Block, str]]  # each with its text, in which markup is written as tags
-    faults: int = 0  # how often the parser complained
+    blocks: list[tuple[Block, str]]  # each with its text as written
+    render: Callable[[Block], str] | None = None  # gives that text with its markup as tags
+    faults: Sequence[object] = ()  # the parser's complaints, to which rendering adds
 
 
 class Document(Lines):
@@ -240,8 +241,8 @@ class Document(Lines):
 
     def reread(self, text: str) -> Rereading:
         other = type(self)(text, self.format, self.is_cell)
-        blocks = [(block, other._render(block)) for block in other._read(0, len(text))]
-        return Rereading(blocks, len(other._faults))
+        blocks = [(block, other.text_of(block)) for block in other._read(0, len(text))]
+        return Rereading(blocks, other._render, other._faults)
 
     # Partial parsing.
 

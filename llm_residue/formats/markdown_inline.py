@@ -1,9 +1,11 @@
 """Code spans and inline HTML in Markdown text. markdown-it keeps no columns, so we note them."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
 from markdown_it import MarkdownIt, rules_inline
+from markdown_it.common.utils import escapeHtml
 from markdown_it.rules_inline import StateInline
 
 from llm_residue.formats.html import TagRegions
@@ -11,6 +13,7 @@ from llm_residue.model.block import Region
 from llm_residue.model.errors import FileError
 
 MAX_PARAGRAPH = 1_000_000
+_MAY_BE_MARKUP = re.compile(r"[*_`~\[<&\\]|  \n")
 
 
 def markdown_regions(text: str, mdx: bool = False) -> list[Region]:
@@ -29,6 +32,8 @@ def mdx_regions(text: str) -> list[Region]:
 
 
 def rendered(text: str) -> str:
+    if not _MAY_BE_MARKUP.search(text):
+        return escapeHtml(text)
     html: str = _renderer().renderInline(text, {"references": _AnyLabel()})
     return html
 

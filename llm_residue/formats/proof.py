@@ -17,6 +17,7 @@ from llm_residue.model.block import Block, Container
 from llm_residue.model.text import STRAY_BYTE, Drop, Edit, MappedText, Span
 
 Plan = tuple[Edit, ...]  # the edits that one finding asks for
+Rendered = list[tuple[Block, str]]
 
 MOST_REREAD = 4_000_000  # characters for one piece; edits that are unproved by then are not made
 
@@ -130,9 +131,21 @@ def _reads_as_meant(document: Document, piece: Span, plans: list[Plan]) -> bool:
 
     runs = joined(document.written, chain(*plans))
     meant, edited = reread([_marked(run) for run in runs]), reread(tidied(document, runs))
-    if edited.faults and edited.faults > reread([]).faults:
+    # Inline markup is slow to read, and a block that is written the same way reads the same.
+    counts = [Counter(text for _, text in reading.blocks) for reading in (meant, edited)]
+    same = {text for text, count in counts[0].items() if counts[1][text] == count}
+    before, after = _rendered(meant, same), _rendered(edited, same)
+    if _leaves_a_shell(before) or _outline(before) != _outline(after):
         return False
-    return not _leaves_a_shell(meant) and _outline(meant) == _outline(edited)
+    if not edited.faults:
+        return True
+    _rendered(original := reread([]), same)
+    return len(edited.faults) <= len(original.faults)
+
+
+def _rendered(reading: Rereading, same: set[str]) -> Rendered:
+    render = reading.render
+    return [(b, render(b) if render and text not in same else text) for b, text in reading.blocks]
 
 
 def _marked(edit: Edit) -> Edit:
@@ -141,10 +154,10 @@ def _marked(edit: Edit) -> Edit:
     return edit._replace(text=_SEAM + edit.text + _SEAM)
 
 
-def _leaves_a_shell(meant: Rereading) -> bool:
+def _leaves_a_shell(meant: Rendered) -> bool:
     """Whether a heading, a list item, a link or the like would be left with no text."""
-    filled = Counter(block.parent for block, text in meant.blocks if _is_body(block, text))
-    for block, text in meant.blocks:
+    filled = Counter(block.parent for block, text in meant if _is_body(block, text))
+    for block, text in meant:
         if _GAP in text and _is_empty(text) and block.role not in ("cell", "comment"):
             is_last = block.parent and not filled[block.parent]
             if is_last or block.role != "paragraph":
@@ -162,11 +175,11 @@ def _is_empty(text: str) -> bool:
     return not _TAG.sub("", text).translate(_MARKS).strip()
 
 
-def _outline(reading: Rereading) -> list[object]:
+def _outline(blocks: Rendered) -> list[object]:
     """Each block with its words. A container is known by the order in which it first appears."""
     numbers: dict[Container, int] = {}
     outline: list[object] = []
-    for block, text in reading.blocks:
+    for block, text in blocks:
         if _is_empty(text):
             outline += map(_words, _TAG.findall(text.replace("<br />", "")))
         else:
