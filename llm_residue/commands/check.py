@@ -20,6 +20,7 @@ from llm_residue.model.text import decode, encode
 from llm_residue.run.check import check_source
 from llm_residue.run.decide import decide
 from llm_residue.run.files import files_to_check
+from llm_residue.run.fix.apply import fix_source
 from llm_residue.run.settings.load import load_settings
 from llm_residue.run.tally import Tally
 
@@ -45,15 +46,11 @@ def run(arguments: argparse.Namespace, suffix: str = "") -> int:
     """From folders, take only the files whose names end in `suffix`."""
     from_stdin = "-" in arguments.paths or arguments.stdin_filename is not None
     _refuse_conflicts(arguments, from_stdin)
-    tally = Tally()
-    if arguments.write_baseline:
-        from llm_residue.commands.record import Recorder
-
-        tally = Recorder()
+    tally = Tally(arguments.write_baseline)
     if from_stdin:
         _check_stdin(Path(arguments.stdin_filename or f"stdin{suffix or '.md'}"), arguments, tally)
     else:
-        _check_files(arguments.paths or ["."], suffix, arguments, tally)
+        _check_files(suffix, arguments, tally)
     result = tally.result()
     decision = decide(result.findings, arguments.mode, arguments.strict)
     report = import_module(f"llm_residue.report.{arguments.format}")
@@ -70,15 +67,14 @@ def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
         raise ResidueError("standard input does not go with other paths or --write-baseline.")
 
 
-def _check_files(
-    paths: list[str], suffix: str, arguments: argparse.Namespace, tally: Tally
-) -> None:
+def _check_files(suffix: str, arguments: argparse.Namespace, tally: Tally) -> None:
+    paths = arguments.paths or ["."]
     files = files_to_check(paths, None, suffix, tally, arguments.skip_unsupported)
-    for (path, settings), outcome in checked(with_progress(files, not arguments.diff)):
+    for (path, settings), answer in checked(with_progress(files, not arguments.diff)):
         with tally.file(path):
-            if isinstance(outcome, FileError):
-                raise outcome
-            findings, notices = outcome
+            if isinstance(answer, FileError):
+                raise answer
+            findings, notices = answer
             tally.notices += notices
             try:
                 if _needs_mending(findings, arguments):
@@ -117,8 +113,6 @@ def _mend(
     findings = check_source(source, settings)
     if not _needs_mending(findings, arguments):
         return source, findings
-    from llm_residue.run.fix.apply import fix_source
-
     fixed, remaining = fix_source(source, partial(check_source, settings=settings), findings)
     if arguments.diff:
         from llm_residue.report.diff import write_diff

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from llm_residue.commands.streams import discard, write_error
 from llm_residue.model.errors import ResidueError
+from llm_residue.report.summary import discard, write_stderr
 
 # Each names a module here with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
@@ -56,18 +56,16 @@ def run_command(run: Callable[[argparse.Namespace], int], arguments: argparse.Na
             raise ResidueError("standard output is closed.")
         code = run(arguments)
         sys.stdout.flush()
+        return code
     except ResidueError as error:
-        write_error(error)
-        return 2
+        write_stderr(error)
     except OSError as error:  # files have their own errors
         discard(sys.stdout)
         culprit = "working folder" if isinstance(error, FileNotFoundError) else "standard output"
         if not isinstance(error, BrokenPipeError):
-            write_error(f"{error.filename or culprit}: {error.strerror}.")
-        return 2
+            write_stderr(f"{error.filename or culprit}: {error.strerror}.")
     except MemoryError:
-        write_error("out of memory.")
-        return 2
+        write_stderr("out of memory.")
     except KeyboardInterrupt:
         return 130
-    return code
+    return 2

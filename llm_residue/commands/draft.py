@@ -5,18 +5,18 @@ import os
 from pathlib import Path
 from typing import get_args
 
-from llm_residue.commands.streams import read_stdin, write_error
+from llm_residue.commands.streams import read_stdin
 from llm_residue.draft.gate import judge
 from llm_residue.draft.report import write_json, write_text
 from llm_residue.formats.source import Source, read_source
 from llm_residue.formats.table import PAGES
-from llm_residue.model.errors import FileError, reading
 from llm_residue.model.paths import display_path
 from llm_residue.model.settings import Mode
 from llm_residue.model.text import decode
-from llm_residue.report.summary import write_notices
+from llm_residue.report.summary import write_remarks
 from llm_residue.rules.drafts.sources import read_sources
 from llm_residue.run.settings.load import SettingsFinder
+from llm_residue.run.tally import Tally
 
 WRITERS = {"text": write_text, "json": write_json}
 
@@ -43,20 +43,16 @@ def run(arguments: argparse.Namespace) -> int:
     sources = read_sources(arguments.sources) if arguments.sources else None
     finder = SettingsFinder()
     paths = {display_path(path): path for path in arguments.files}
-    verdicts = {}
+    verdicts, tally = {}, Tally()
     for name, path in paths.items():
         settings = finder.for_folder(os.path.dirname(path))
-        try:
-            with reading(path):
-                draft = _read(path)
-                verdicts[name] = judge(draft, sources, arguments.mode, settings, arguments.strict)
-            write_notices(draft.notices)
-        except FileError as error:
-            write_error(error)
+        with tally.file(path):
+            draft = _read(path)
+            verdicts[name] = judge(draft, sources, arguments.mode, settings, arguments.strict)
+            tally.notices += draft.notices
+    write_remarks(tally.result())
     WRITERS[arguments.format](verdicts)
-    if len(verdicts) < len(paths):
-        return 2
-    return int(not all(verdict.publish for verdict in verdicts.values()))
+    return 2 if tally.errors else int(not all(verdict.publish for verdict in verdicts.values()))
 
 
 def _read(path: Path) -> Source:

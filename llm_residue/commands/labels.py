@@ -5,13 +5,13 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
-from llm_residue.commands.streams import write_error
 from llm_residue.formats.source import read_source
-from llm_residue.model.errors import FileError, reading
 from llm_residue.model.finding import printable
 from llm_residue.model.paths import display_path
+from llm_residue.report.summary import write_remarks
 from llm_residue.rules.labels.read import Labels, Section, labels_of
 from llm_residue.run.files import files_to_check
+from llm_residue.run.tally import Tally
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,24 +20,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    files, read, code = [], 0, 0
+    files, tally = [], Tally()
     for path, _ in files_to_check(arguments.paths):
-        try:
-            with reading(path):
-                labels = labels_of(read_source(path))
-        except FileError as error:
-            write_error(error)
-            code = 2
-            continue
-        read += 1
-        files += [labels] if labels else []
+        with tally.file(path):
+            if labels := labels_of(read_source(path)):
+                files.append(labels)
+    write_remarks(tally.result())
     if arguments.format == "json":
         print(json.dumps({"files": list(map(_file_json, files))}))
     else:
         if files:
             _print_tables(files)
-        print(f"Files with labels: {len(files)} of {read}.")
-    return code
+        print(f"Files with labels: {len(files)} of {tally.files - len(tally.errors)}.")
+    return 2 if tally.errors else 0
 
 
 def _file_json(labels: Labels) -> dict[str, object]:

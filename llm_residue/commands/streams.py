@@ -1,13 +1,10 @@
-"""The standard streams, any of which may be closed or full."""
+"""Standard input, which may be closed or endless."""
 
-import os
 import sys
 from pathlib import Path
-from typing import TextIO
 
 from llm_residue.formats.source import check_size
 from llm_residue.model.errors import FileError, reading
-from llm_residue.model.finding import printable
 
 
 def read_stdin(name: Path) -> bytes:
@@ -20,15 +17,3 @@ def read_stdin(name: Path) -> bytes:
             data += piece
             check_size(len(data), name)
         return bytes(data)
-
-
-def write_error(error: object) -> None:
-    try:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-    except OSError:
-        discard(sys.stderr)
-
-
-def discard(stream: TextIO) -> None:
-    """Python would otherwise try the broken stream again as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -16,7 +16,7 @@ from llm_residue.model.settings import Settings
 from llm_residue.run.check import check_source
 
 Job = tuple[Path, Settings]
-Outcome = tuple[list[Finding], list[Notice]] | FileError
+Answer = tuple[list[Finding], list[Notice]] | FileError
 
 BATCH_BYTES = 250_000
 BYTES_PER_FILE = 2_000  # opening a file costs about as much as screening this much text
@@ -24,28 +24,28 @@ BATCHES_TO_PAY = 12
 MOST_WORKERS = 8
 
 
-def checked(jobs: Iterable[Job]) -> Iterator[tuple[Job, Outcome]]:
-    """Each job with its outcome, in the order given."""
+def checked(jobs: Iterable[Job]) -> Iterator[tuple[Job, Answer]]:
+    """Each job with its answer, in the order given."""
     batches = _batches(jobs)
     first = list(islice(batches, BATCHES_TO_PAY))
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     if len(first) == BATCHES_TO_PAY and cores > 1:
         yield from _on_workers(chain(first, batches), min(cores, MOST_WORKERS))
     else:
-        yield from ((job, _outcome(*job)) for batch in chain(first, batches) for job in batch)
+        yield from ((job, _answer(*job)) for batch in chain(first, batches) for job in batch)
 
 
-def _on_workers(batches: Iterator[list[Job]], workers: int) -> Iterator[tuple[Job, Outcome]]:
+def _on_workers(batches: Iterator[list[Job]], workers: int) -> Iterator[tuple[Job, Answer]]:
     from llm_residue.commands.pool import Pool
 
     with closing(Pool(workers)) as pool:
-        submitted = ((batch, pool.submit(partial(_outcomes, batch))) for batch in batches)
+        submitted = ((batch, pool.submit(partial(_answers, batch))) for batch in batches)
         # Only a few batches wait at a time, so memory does not grow with the files.
         waiting = deque(islice(submitted, 8 * workers))
         while waiting:
-            batch, outcomes = waiting.popleft()
+            batch, answers = waiting.popleft()
             waiting.extend(islice(submitted, 1))
-            yield from zip(batch, outcomes(), strict=True)
+            yield from zip(batch, answers(), strict=True)
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
@@ -63,11 +63,11 @@ def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
         yield batch
 
 
-def _outcomes(batch: list[Job]) -> list[Outcome]:
-    return [_outcome(*job) for job in batch]
+def _answers(batch: list[Job]) -> list[Answer]:
+    return [_answer(*job) for job in batch]
 
 
-def _outcome(path: Path, settings: Settings) -> Outcome:
+def _answer(path: Path, settings: Settings) -> Answer:
     try:
         with reading(path):
             source = read_source(path)

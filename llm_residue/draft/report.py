@@ -7,6 +7,7 @@ from typing import NamedTuple
 from llm_residue.draft.gate import DRAFT_RULES, Verdict
 from llm_residue.model.finding import printable
 from llm_residue.report.json import finding_json
+from llm_residue.report.summary import counted
 
 Verdicts = Mapping[str, Verdict]  # by the draft's path
 
@@ -18,18 +19,15 @@ class Rate(NamedTuple):
     failing: list[str]
 
 
-def rates(verdicts: Verdicts) -> dict[str, Rate]:
-    applied: dict[str, dict[str, bool]] = {rule: {} for rule in DRAFT_RULES}
-    for path, verdict in verdicts.items():
-        for result in verdict.results:
-            if result.applicable:
-                applied[result.rule][path] = bool(result.passed)
-    return {rule: _rate(passes) for rule, passes in applied.items()}
-
-
-def _rate(passes: dict[str, bool]) -> Rate:
-    passed = sum(passes.values())
+def _rate(rule: str, verdicts: Verdicts) -> Rate:
+    passes = {
+        path: result.passed
+        for path, verdict in verdicts.items()
+        for result in verdict.results
+        if result.rule == rule and result.applicable
+    }
     failing = [path for path in passes if not passes[path]]
+    passed = len(passes) - len(failing)
     return Rate(len(passes), passed, passed / len(passes) if passes else None, failing)
 
 
@@ -41,7 +39,7 @@ def write_json(verdicts: Verdicts) -> None:
             for result in verdict.results
         ]
         drafts.append({"path": path, **verdict._asdict(), "results": results})
-    rules = {rule: rate._asdict() for rule, rate in rates(verdicts).items()}
+    rules = {rule: _rate(rule, verdicts)._asdict() for rule in DRAFT_RULES}
     print(json.dumps({"drafts": drafts, "rules": rules}))
 
 
@@ -50,16 +48,16 @@ def write_text(verdicts: Verdicts) -> None:
         findings = [finding for result in verdict.results for finding in result.findings]
         for finding in sorted(findings, key=lambda f: (f.cell or 0, f.line, f.column)):
             print(finding)
-        print(f"{printable(path)}: {_outcome(verdict)}")
+        print(f"{printable(path)}: {_verdict_text(verdict)}")
     print()
-    for rule, rate in rates(verdicts).items():
-        print(f"{rule:<16}{_rate_text(rate)}")
+    for rule in DRAFT_RULES:
+        print(f"{rule:<16}{_rate_text(_rate(rule, verdicts))}")
     blocked = sum(verdict.would_block for verdict in verdicts.values())
     tense = "would be blocked" if all(v.publish for v in verdicts.values()) else "blocked"
-    print(f"\n{blocked} of {len(verdicts)} draft{'s' * (len(verdicts) != 1)} {tense}.")
+    print(f"\n{blocked} of {counted(len(verdicts), 'draft')} {tense}.")
 
 
-def _outcome(verdict: Verdict) -> str:
+def _verdict_text(verdict: Verdict) -> str:
     rules = ", ".join(result.rule for result in verdict.results if result.blocks_publish)
     if not verdict.publish:
         return f"blocked by {rules}"

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Mode = Literal["report", "warn", "enforce"]
 BASELINE_NAME = ".llm-residue-baseline.json"
+COMMAND = "check"  # a baseline's name for the commands as its writer; each build has its own
 
 
 class Package(NamedTuple):

@@ -1,48 +1,36 @@
 """GitLab's Code Quality report."""
 
 import json
-from collections.abc import Sequence
+from pathlib import Path
 
-from llm_residue.model.errors import FileError, Notice
 from llm_residue.model.finding import printable
 from llm_residue.model.paths import display_path
 from llm_residue.report.fingerprints import fingerprint, fingerprinted
-from llm_residue.report.summary import cell_message, physical_line, write_errors
+from llm_residue.report.summary import cell_message, physical_line, remarks, write_remarks
 from llm_residue.run.decide import Decision
 from llm_residue.run.tally import Result
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
+_REMARKS = {"error": ("file-error", "blocker"), "note": ("notice", "info")}
 
 
 def write(result: Result, decision: Decision) -> None:
     issues = [
-        {
-            "check_name": finding.rule,
-            "description": cell_message(finding),
-            "severity": _SEVERITIES[finding.severity],
-            "fingerprint": name,
-            "location": _location(display_path(finding.path), physical_line(finding)),
-        }
-        for finding, name in fingerprinted(result.findings)
+        _issue(f.rule, _SEVERITIES[f.severity], cell_message(f), name, f.path, physical_line(f))
+        for f, name in fingerprinted(result.findings)
     ]
-    kinds: list[tuple[str, str, Sequence[FileError | Notice]]] = [
-        ("file-error", "blocker", result.errors),
-        ("notice", "info", result.notices),
-    ]
-    issues += [
-        {
-            "check_name": name,
-            "description": printable(str(error)),
-            "severity": severity,
-            "fingerprint": fingerprint(str(error)),
-            "location": _location(display_path(error.path) if error.path else "", 1),
-        }
-        for name, severity, errors in kinds
-        for error in errors
-    ]
+    for severity, remark in remarks(result):
+        text = str(remark)
+        issues.append(_issue(*_REMARKS[severity], printable(text), fingerprint(text), remark.path))
     print(json.dumps(issues))
-    write_errors(result)
+    write_remarks(result)
 
 
-def _location(path: str, line: int) -> dict[str, object]:
-    return {"path": path, "lines": {"begin": line}}
+def _issue(check: str, severity: str, text: str, name: str, path: Path, line: int = 1) -> object:
+    return {
+        "check_name": check,
+        "description": text,
+        "severity": severity,
+        "fingerprint": name,
+        "location": {"path": display_path(path), "lines": {"begin": line}},
+    }

@@ -4,41 +4,40 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from html import escape
 from importlib.resources import files
+from itertools import groupby
 from string import Template
 
 from llm_residue.model.finding import Finding, printable
 from llm_residue.model.paths import display_path
 from llm_residue.report.excerpt import excerpt
-from llm_residue.report.summary import closing, counted, write_errors
+from llm_residue.report.summary import closing, counted, remarks, write_remarks
 from llm_residue.run.decide import Decision
 from llm_residue.run.tally import Result
+
+_HEADINGS = {"error": "Could not be read or written", "note": "Notices"}
 
 
 def write(result: Result, decision: Decision) -> None:
     if result.errors:
-        verdict = "Incomplete"
+        status = "Incomplete"
     else:
-        verdict = "Failed" if decision.failed else "Would fail" if decision.would_fail else "Passed"
+        status = "Failed" if decision.failed else "Would fail" if decision.would_fail else "Passed"
     page = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
     print(
         page.substitute(
-            verdict=verdict,
-            tone="good" if verdict == "Passed" else "error",
+            verdict=status,
+            tone="good" if status == "Passed" else "error",
             closing=_text(closing(result, decision)),
             body="\n".join(_body(result)),
         )
     )
-    write_errors(result)
+    write_remarks(result)
 
 
 def _body(result: Result) -> Iterator[str]:
-    if result.errors:
-        yield "<section><h2>Could not be read or written</h2>"
-        yield from (f'<article class="error">{_text(str(e))}</article>' for e in result.errors)
-        yield "</section>"
-    if result.notices:
-        yield "<section><h2>Notices</h2>"
-        yield from (f'<article class="note">{_text(str(n))}</article>' for n in result.notices)
+    for severity, group in groupby(remarks(result), key=lambda pair: pair[0]):
+        yield f"<section><h2>{_HEADINGS[severity]}</h2>"
+        yield from (f'<article class="{severity}">{_text(str(r))}</article>' for _, r in group)
         yield "</section>"
     if not result.findings:
         return

@@ -7,11 +7,11 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from llm_residue.model.errors import FileError, Notice
+from llm_residue.model.errors import Notice
 from llm_residue.model.finding import Finding, printable
 from llm_residue.model.paths import display_path
 from llm_residue.report.fingerprints import fingerprinted
-from llm_residue.report.summary import cell_message, physical_line, write_errors
+from llm_residue.report.summary import cell_message, physical_line, remarks, write_remarks
 from llm_residue.rules.table import RULES
 from llm_residue.run.decide import Decision
 from llm_residue.run.tally import Result
@@ -32,10 +32,7 @@ def write(result: Result, decision: Decision) -> None:
     ]
     invocation = {
         "executionSuccessful": not result.errors,
-        "toolExecutionNotifications": [
-            *map(_notification, result.errors),
-            *map(_notification, result.notices),
-        ],
+        "toolExecutionNotifications": [_notification(*pair) for pair in remarks(result)],
     }
     run = {
         "tool": {
@@ -46,7 +43,7 @@ def write(result: Result, decision: Decision) -> None:
         "results": [_result(*pair) for pair in fingerprinted(result.findings)],
     }
     print(json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
-    write_errors(result)
+    write_remarks(result)
 
 
 def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
@@ -66,12 +63,9 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
     }
 
 
-def _notification(error: FileError | Notice) -> dict[str, object]:
-    return {
-        "level": "note" if isinstance(error, Notice) else "error",
-        "message": _message(printable(str(error))),
-        "locations": [_location(error.path)] if error.path else [],
-    }
+def _notification(severity: str, remark: Notice) -> dict[str, object]:
+    message = _message(printable(str(remark)))
+    return {"level": severity, "message": message, "locations": [_location(remark.path)]}
 
 
 def _location(path: Path, **more: object) -> dict[str, object]:

@@ -1,23 +1,20 @@
 """The words that the reports share."""
 
+import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
 
 from llm_residue.model.errors import Notice
-from llm_residue.model.finding import Finding, printable
+from llm_residue.model.finding import Finding, Severity, printable
 from llm_residue.run.decide import Decision
 from llm_residue.run.tally import Result
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def rule_counts(findings: list[Finding]) -> Iterator[str]:
-    fixable = Counter(finding.rule for finding in findings if finding.fixable)
-    for rule, count in Counter(finding.rule for finding in findings).most_common():
-        yield f"{count:>7,}  {rule}" + (f" ({fixable[rule]:,} fixable)" if fixable[rule] else "")
 
 
 def closing(result: Result, decision: Decision) -> str:
@@ -38,16 +35,28 @@ def closing(result: Result, decision: Decision) -> str:
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
 
 
-def write_errors(result: Result) -> None:
+def remarks(result: Result) -> Iterator[tuple[Severity, Notice]]:
+    """What a run has to say of whole files: its errors, then its notices."""
+    yield from (("error", Notice(error.path or Path(), error.message)) for error in result.errors)
+    yield from (("note", notice) for notice in result.notices)
+
+
+def write_remarks(result: Result) -> None:
     sys.stdout.flush()  # so that a log of both streams keeps their order
-    for error in result.errors:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-    write_notices(result.notices)
+    for severity, remark in remarks(result):
+        write_stderr(remark, severity)
 
 
-def write_notices(notices: Iterable[Notice]) -> None:
-    for notice in notices:
-        print(f"note: {printable(str(notice))}", file=sys.stderr)
+def write_stderr(message: object, severity: Severity = "error") -> None:
+    try:
+        print(f"{severity}: {printable(str(message))}", file=sys.stderr)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Python would otherwise try the broken stream again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def physical_line(finding: Finding) -> int:

@@ -1,8 +1,9 @@
 """Plain lines, for people and for editors. A terminal gets the source lines too."""
 
 import sys
+from collections import Counter
 
-from llm_residue.report.summary import closing, rule_counts, write_errors
+from llm_residue.report.summary import closing, write_remarks
 from llm_residue.run.decide import Decision
 from llm_residue.run.tally import Result
 
@@ -19,7 +20,10 @@ def write(result: Result, decision: Decision) -> None:
 
 
 def write_closing(result: Result, decision: Decision) -> None:
-    write_errors(result)
+    write_remarks(result)
     if result.findings:
-        print("", *rule_counts(result.findings), sep="\n")
+        print()
+    fixable = Counter(finding.rule for finding in result.findings if finding.fixable)
+    for rule, count in Counter(finding.rule for finding in result.findings).most_common():
+        print(f"{count:>7,}  {rule}" + (f" ({fixable[rule]:,} fixable)" if fixable[rule] else ""))
     print(closing(result, decision))

@@ -13,10 +13,10 @@ from llm_residue.formats.table import format_of, is_program
 from llm_residue.model.errors import Notice, SettingsError
 from llm_residue.model.finding import Finding
 from llm_residue.model.paths import display_path
+from llm_residue.model.settings import COMMAND as COMMAND
 
 VERSION = 1
-COMMAND = "check"  # the writer's name for the commands; each build has its own
-Key = tuple[str, str, str, bool]  # path, rule, text, and whether it stands in a source comment
+Identity = tuple[str, str, str, bool]  # path, rule, text, and whether it is in a source comment
 
 
 class Entry(NamedTuple):
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
     link: str = ""  # a digest, since an address can hold a secret; without it, any link matches
 
     @property
-    def key(self) -> Key:
+    def identity(self) -> Identity:
         # Of a source file, `check` sees only comments and a build only docstrings.
         is_source = is_program(format_of(self.path.rpartition("/")[2]))
         return self.path, self.rule, self.text, is_source and self.writer == COMMAND
@@ -55,7 +55,7 @@ class Baseline:
         for index, finding in enumerate(findings):
             entry = self._entry(finding, writer)
             found[entry.path][index] = entry
-        accepted: dict[tuple[Key, str], list[int]] = defaultdict(list)
+        accepted: dict[tuple[Identity, str], list[int]] = defaultdict(list)
         for path, entries in found.items():
             for name, stored in self._by_path.get(path, {}).items():
                 matched, self._unused[path, name] = _match(stored, entries)
@@ -132,19 +132,19 @@ class Baseline:
 
 def _match(
     stored: list[Entry], found: dict[int, Entry]
-) -> tuple[dict[tuple[Key, str], list[int]], list[Entry]]:
+) -> tuple[dict[tuple[Identity, str], list[int]], list[Entry]]:
     """Pair entries with findings, the closest first. Gives the paired, and the entries left."""
-    matched: dict[tuple[Key, str], list[int]] = defaultdict(list)
+    matched: dict[tuple[Identity, str], list[int]] = defaultdict(list)
     waiting = dict(found)
     for same_link, same_line in product((True, False), repeat=2):
         free: dict[object, list[Entry]] = defaultdict(list)
         for entry in stored:
-            free[entry.key, entry.link, same_line and entry.line_hash].append(entry)
+            free[entry.identity, entry.link, same_line and entry.line_hash].append(entry)
         for index, entry in list(waiting.items()):
             link = entry.link if same_link else ""
-            if equal := free[entry.key, link, same_line and entry.line_hash]:
+            if equal := free[entry.identity, link, same_line and entry.line_hash]:
                 equal.pop()
-                matched[entry.key, entry.link].append(index)
+                matched[entry.identity, entry.link].append(index)
                 del waiting[index]
         stored = list(chain(*free.values()))
     return matched, stored

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from llm_residue.formats.source import Source
 from llm_residue.model.errors import reading
-from llm_residue.model.finding import Finding, Severity
+from llm_residue.model.finding import Finding, Severity, quote
 from llm_residue.model.settings import Settings
 from llm_residue.model.text import legible
 from llm_residue.rules.labels.cue import has_label_cue
@@ -66,21 +66,26 @@ def locate(
     source: Source, problems: Iterable[Problem], levels: Mapping[str, Severity]
 ) -> list[Finding]:
     """Leaves out the problems of rules that have no level."""
-    findings = [
-        _finding(source, p, levels[p.rule]) for p in _in_order(problems) if p.rule in levels
-    ]
-    if not findings:
-        return []
-    from llm_residue.run.secrets import without_secrets
+    shown = [problem for problem in _in_order(problems) if problem.rule in levels]
+    texts = {passage: _without_secrets(passage.text) for passage in {p.passage for p in shown}}
+    return [_finding(source, p, levels[p.rule], texts[p.passage]) for p in shown]
 
-    return without_secrets(source, findings)
+
+def _without_secrets(text: str) -> str:
+    """A star for each character of a signed query, so that no report shows a credential."""
+    if "ppl-ai-" not in text:
+        return text
+    from llm_residue.rules.addresses import starred
+
+    return starred(legible(text))
 
 
 def _in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(problems, key=lambda p: (p.passage.cell or 0, p.start, p.rule))
 
 
-def _finding(source: Source, problem: Problem, severity: Severity) -> Finding:
+def _finding(source: Source, problem: Problem, severity: Severity, text: str) -> Finding:
+    """`text` is the passage's, as it may be shown."""
     passage, start, end = problem.passage, problem.start, problem.end
     line_start, line_end = passage.line_span(start)[0], passage.line_span(end)[1]
     return Finding(
@@ -90,12 +95,12 @@ def _finding(source: Source, problem: Problem, severity: Severity) -> Finding:
         *passage.position(end),
         rule=problem.rule,
         severity=problem.severity or severity,
-        text=legible(problem.text),
-        message=problem.message,
+        text=legible(text[start:end]),
+        message=problem.message.replace(quote(problem.text), quote(text[start:end])),
         vendor=problem.vendor,
         edits=problem.edits,
-        before=legible(passage.text[max(line_start, start - EXCERPT) : start]),
-        after=legible(passage.text[end : min(line_end, end + EXCERPT)]),
+        before=legible(text[max(line_start, start - EXCERPT) : start]),
+        after=legible(text[end : min(line_end, end + EXCERPT)]),
         file_line=source.file_line(passage, start),
         link=problem.link,
         form=problem.form,

@@ -1,6 +1,7 @@
 """What a run over many files has found so far. It keeps nothing of a clean file."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from llm_residue.model.errors import FileError, Notice, reading
 from llm_residue.model.finding import Finding
-from llm_residue.model.settings import Settings
+from llm_residue.model.settings import COMMAND, Settings
 
 if TYPE_CHECKING:
     from llm_residue.run.baseline import Baseline
@@ -25,13 +26,15 @@ class Result(NamedTuple):
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, writes_baseline: bool = False) -> None:
+        self.writes_baseline = writes_baseline  # it accepts every finding, and lists none
         self.findings: list[Finding] = []
         self.errors: list[FileError] = []
         self.notices: list[Notice] = []
         self.files = self.baselined = self.fixed = 0
-        self.baselines: dict[Path, Baseline] = {}
-        self.checked: set[str] = set()  # only the files that a baseline lists
+        self._baselines: dict[Path, Baseline] = {}
+        self._checked: set[str] = set()  # only the files that a baseline lists
+        self._accepted: dict[Path, list[Finding]] = defaultdict(list)  # by baseline
         self._exists = cache(os.path.lexists)
 
     @contextmanager
@@ -46,35 +49,41 @@ class Tally:
             self.errors.append(FileError(error.message, error.path))
 
     def add(self, path: Path, findings: list[Finding], settings: Settings) -> None:
-        new = findings
-        if (baseline := self.baseline(settings)) and baseline.lists(path):
-            from llm_residue.run.baseline import COMMAND
-
-            self.checked.add(os.path.abspath(path))
-            new = baseline.new_findings(findings, COMMAND)
-        self.baselined += len(findings) - len(new)
-        self.findings += new
+        baseline = self.baseline(settings, create=self.writes_baseline and bool(findings))
+        if baseline and baseline.lists(path):
+            self._checked.add(os.path.abspath(path))
+            if not self.writes_baseline:
+                new = baseline.new_findings(findings, COMMAND)
+                self.baselined += len(findings) - len(new)
+                findings = new
+        kept = self._accepted[settings.baseline] if self.writes_baseline else self.findings
+        kept += findings
 
     def result(self) -> Result:
-        self.finish()
+        """Ends the run: each baseline is written, or else asked for its stale entries."""
+        for file, baseline in self._baselines.items():
+            if not self.writes_baseline:
+                self.notices += baseline.stale(self._covers)
+                continue
+            try:
+                baseline.write(self._accepted[file], COMMAND, self._covers)
+                self.baselined += len(self._accepted[file])
+            except FileError as error:
+                self.errors.append(error)
         counts = self.files, self.baselined, self.fixed
         return Result(self.findings, self.errors, *counts, self.notices)
 
-    def finish(self) -> None:
-        for baseline in self.baselines.values():
-            self.notices += baseline.stale(self.covers)
-
-    def baseline(self, settings: Settings) -> "Baseline | None":
-        if settings.baseline not in self.baselines and self._exists(settings.baseline):
+    def baseline(self, settings: Settings, create: bool = False) -> "Baseline | None":
+        if settings.baseline not in self._baselines and (create or self._exists(settings.baseline)):
             from llm_residue.run.baseline import Baseline
 
-            self.baselines[settings.baseline] = Baseline(settings.baseline)
-        return self.baselines.get(settings.baseline)
+            self._baselines[settings.baseline] = Baseline(settings.baseline)
+        return self._baselines.get(settings.baseline)
 
-    def covers(self, path: Path) -> bool:
+    def _covers(self, path: Path) -> bool:
         """Whether this run knows all of a file's findings: it was checked, or it is deleted."""
         try:
             os.lstat(os.path.abspath(path))
         except OSError as error:  # a file in a folder that we may not enter is not deleted
             return isinstance(error, FileNotFoundError | NotADirectoryError)
-        return os.path.abspath(path) in self.checked
+        return os.path.abspath(path) in self._checked

@@ -109,7 +109,7 @@ def test_a_second_ctrl_c_during_the_shutdown(many_files):
                 os.kill(os.getppid(), signal.SIGINT)
             time.sleep(1)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        workers.BATCH_BYTES, workers._outcomes, os.sched_getaffinity = 1, slow, lambda pid: (0, 1)
+        workers.BATCH_BYTES, workers._answers, os.sched_getaffinity = 1, slow, lambda pid: (0, 1)
         sys.exit(cli.main(["check"]))"""
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=20)
     assert run.returncode in (130, -signal.SIGINT)
