@@ -40,6 +40,11 @@ def ends_struck_out(text: str) -> bool:
     return text.endswith(("~~", "<del>", "<s>"))
 
 
+def before_open_bold(text: str) -> str:
+    """All of the text, unless it ends inside a bold passage."""
+    return text.rpartition("**")[0] if text.count("**") % 2 else text
+
+
 def without_code_spans(text: str) -> str:
     return _CODE_SPAN.sub("x", text)
 

@@ -108,3 +108,8 @@ def test_notes(name, text, notes):
 def test_no_break_spaces_read_as_spaces():
     note = "# ... rest of the code remains the same ...\n".replace(" ", "\xa0")
     assert [finding.rule for finding in check_text(note, "a.py")] == ["elision"]
+
+
+def test_a_bare_order_to_keep_things_says_what_the_code_does():
+    assert not found("elision", "# Keep all other routes unchanged\nkept.append(route)\n", "a.py")
+    assert found("elision", "# (keep all other routes unchanged)\n", "a.py")

@@ -191,3 +191,8 @@ def test_path_says_whether_slots_stay(project, name, count):
 def test_folders_above_the_repository_do_not_count(project):
     folder = project({"templates/spool/.git/HEAD": ""})
     assert found("placeholder", "By [Your Name]", folder / "templates/spool/a.md")
+
+
+def test_a_slot_in_the_bold_label_of_a_button_is_part_of_that_label():
+    assert not found("placeholder", "Then click **Grant consent for [Your Organization]**.")
+    assert found("placeholder", "Click **Save**. It is run by **[Your Organization]**.")

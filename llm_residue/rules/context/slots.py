@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from llm_residue.formats import markup
 from llm_residue.formats.document import Document
 from llm_residue.rules.forms.match import Match
 
@@ -76,6 +77,7 @@ def ui_label(match: Match) -> bool:
     return bool(
         match.block.role == "control"
         or re.search(_ACTION_BEFORE, before)
+        or re.search(_ACTION_BEFORE, markup.before_open_bold(match.raw_before)[-NEAR:])
         or re.match(_CONTROL_AFTER, after)
         or re.search(_MENU_PATH, f"{before[-8:]}\0{after[:8]}")
     )
