@@ -8,13 +8,13 @@ from typing import get_args
 from llm_residue.commands.streams import read_stdin
 from llm_residue.draft.gate import judge
 from llm_residue.draft.report import write_json, write_text
+from llm_residue.draft.sources import read_sources
 from llm_residue.formats.source import Source, read_source
-from llm_residue.formats.table import PAGES
+from llm_residue.formats.table import page_format
 from llm_residue.model.paths import display_path
 from llm_residue.model.settings import Mode
 from llm_residue.model.text import decode
 from llm_residue.report.summary import write_remarks
-from llm_residue.rules.drafts.sources import read_sources
 from llm_residue.run.settings.load import SettingsFinder
 from llm_residue.run.tally import Tally
 
@@ -56,7 +56,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _read(path: Path) -> Source:
-    """Models write Markdown, whatever the file is called."""
     if path == Path("-"):
-        return Source(decode(read_stdin(path)), path, "markdown")
-    return read_source(path, PAGES.get(path.suffix.lower(), "markdown"))
+        return Source(decode(read_stdin(path)), path, page_format(path.name))
+    return read_source(path, page_format(path.name))

@@ -2,22 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 from llm_residue.formats.source import Source
 from llm_residue.model.errors import ResidueError, reading
 from llm_residue.model.finding import Finding
 from llm_residue.model.settings import Mode, Settings
-from llm_residue.rules.page import Page
-from llm_residue.rules.table import RULES, find_problems, severities
-from llm_residue.run.check import locate, with_final_edits, with_labels
+from llm_residue.rules.page import DraftSource, Page
+from llm_residue.rules.table import RULES, amended, find_problems, severities
+from llm_residue.run.check import locate, with_final_edits
 from llm_residue.run.decide import decide
 
-if TYPE_CHECKING:
-    from llm_residue.rules.drafts.sources import Given
-
-# A draft cannot excuse itself, so its suppressions are not read at all.
-DRAFT_RULES = tuple(name for name in RULES if name != "unused-suppression")
+DRAFT_RULES = {name: rule for name, rule in RULES.items() if rule.in_drafts}
 
 
 class RuleResult(NamedTuple):
@@ -43,7 +39,7 @@ def lint_draft(
     strict: bool = False,
 ) -> Verdict:
     """The verdict on a Markdown draft. `sources` are what the model was given: `url` and `text`."""
-    from llm_residue.rules.drafts.sources import parse_sources
+    from llm_residue.draft.sources import parse_sources
 
     if mode not in get_args(Mode):
         raise ResidueError(f'unknown mode "{mode}". Use one of: {", ".join(get_args(Mode))}.')
@@ -52,23 +48,22 @@ def lint_draft(
 
 
 def judge(
-    draft: Source, sources: "list[Given] | None", mode: Mode, settings: Settings, strict: bool
+    draft: Source, sources: list[DraftSource] | None, mode: Mode, settings: Settings, strict: bool
 ) -> Verdict:
-    all_on = {name: RULES[name].severity for name in DRAFT_RULES}
+    all_on = {name: rule.severity for name, rule in DRAFT_RULES.items()}
     levels = severities(settings._replace(severity={**all_on, **settings.severity}), draft.path)
     page = Page(draft, settings, levels, is_draft=True, sources=sources)
     with reading(draft.path):
-        problems = with_final_edits(draft, with_labels(draft, find_problems(page)))
+        problems = with_final_edits(draft, amended(page, find_problems(page)))
     found = locate(draft, problems, levels)
     results, publish = [], True
-    for rule in DRAFT_RULES:
-        if rule not in levels or not RULES[rule].applies(page):
-            results.append(RuleResult(rule, False, None, False, []))
+    for name, rule in DRAFT_RULES.items():
+        if name not in levels or not rule.applies(page):
+            results.append(RuleResult(name, False, None, False, []))
             continue
-        findings = [finding for finding in found if finding.rule == rule]
-        enough = settings.unknown_names_to_block if rule == "unknown-name" else 1
-        counted = findings if len(findings) >= enough else []
+        findings = [finding for finding in found if finding.rule == name]
+        counted = findings if len(findings) >= rule.to_block(settings) else []
         publish = publish and not decide(counted, mode, strict).failed
         blocks = decide(counted, "enforce", strict).failed
-        results.append(RuleResult(rule, True, not findings, blocks, findings))
+        results.append(RuleResult(name, True, not findings, blocks, findings))
     return Verdict(publish, any(result.blocks_publish for result in results), results)

@@ -13,6 +13,11 @@ WHOLE_LINE = re.compile(rf"[ \t]*(?:{_LINE_LEADER})?")  # such a comment can go 
 LINE_MARGIN = re.compile(rf"[ \t]*(?:{LEADER})?")
 _RARE_LEADER = re.compile(rb"\n[ \t]*+(//!|#[!':]|%+|;+)")
 
+PAGE_CLOSER = "-->"
+CLOSER = rf"{PAGE_CLOSER}|\*/"
+CLOSER_TAIL = "(?<=--)>"  # what is left of a page's closer once dashes have been skipped
+FENCED_SAMPLE = r"^[ \t]*(?P<fence>```|~~~)[^\n]*\n(?s:.*?)^[ \t]*(?P=fence)"  # inside a comment
+
 OPENS_CODE_COMMENT = re.compile(rf"(?:^|(?<!<!)(?<!<!-)(?:{LEADER}))\s*\Z")
 OPENS_PAGE_COMMENT = re.compile(
     r"""(?:^|<!--+|\{/\*+|\.\.\s|[#%]|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z"""

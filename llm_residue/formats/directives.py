@@ -1,4 +1,4 @@
-"""Which reST and MyST directives hold code. Any other body is prose."""
+"""reST and MyST directives: which hold code, and which declare a Python name."""
 
 import re
 
@@ -13,6 +13,13 @@ _CODE = re.compile(
 )
 _PROSE = {"testimonial", "epigraph", "paragraph"}
 
+DECLARING_SUFFIXES = (".rst", ".md")
+DECLARATION = re.compile(
+    r"(?:\.\. +|[`:]{3}\{)(?:py:)?(?:(?P<sets_module>(?:current)?module)|class|exception|function"
+    r"|(?:class|static)?method|attribute|property|data|decorator|type)(?:::|\}) +(?P<name>[\w.]+)"
+)
+
 
 def holds_code(directive: str) -> bool:
+    """Any other body is prose."""
     return directive not in _PROSE and bool(_CODE.fullmatch(directive))

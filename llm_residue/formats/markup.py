@@ -27,6 +27,15 @@ def starts_with_picture(text: str) -> bool:
     return bool(_PICTURE.match(text))
 
 
+def starts_with_title(text: str) -> bool:
+    return bool(re.match(r"\s*# ", text))
+
+
+def macro_starts(text: str) -> list[int]:
+    """Where a template engine's expressions and statements open."""
+    return [macro.start() for macro in re.finditer(r"\{[{%]", text)]
+
+
 def ends_in_attribute(text: str) -> bool:
     """In the quoted value of a tag's attribute, or in a link's title."""
     return bool(_OPEN_TAG.search(text) or _OPEN_LINK_TITLE.search(text))

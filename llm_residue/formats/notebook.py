@@ -29,6 +29,10 @@ def _why_not_json(error: json.JSONDecodeError) -> str:
     if conflict := re.search("^<{7}", error.doc, re.MULTILINE):
         line = error.doc.count("\n", 0, conflict.start()) + 1
         return f"holds a merge conflict at line {line}. Resolve it."
+    return invalid_json(error)
+
+
+def invalid_json(error: json.JSONDecodeError) -> str:
     return f"is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
 
 

@@ -65,6 +65,17 @@ def format_of(name: str) -> str | None:
     return _BY_NAME.get(suffix or stem)
 
 
+def page_format(name: str) -> str:
+    """For text that a model wrote: it writes Markdown, whatever the file is called."""
+    return PAGES.get(os.path.splitext(name.lower())[1], "markdown")
+
+
+def excerpt_format(name: str, text: str) -> str | None:
+    """For a piece of the file `name`. Of a notebook, a piece that is not JSON is one cell."""
+    format = format_of(name)
+    return "markdown" if format == "notebook" and not text.lstrip().startswith("{") else format
+
+
 def is_program(format: str | None) -> bool:
     """Whether only the comments are prose."""
     return format is not None and format.startswith("code:")

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import Severity
+from llm_residue.model.settings import Settings
 from llm_residue.model.text import Edit
 from llm_residue.rules.page import Page
+
+Point = tuple[int, int]  # in a file: the cell, or 0, and the offset
 
 
 def always(page: Page) -> bool:
@@ -26,6 +29,10 @@ class Rule(NamedTuple):
     )
     default_on: bool = True  # False: pages need an entry under `severity`
     in_samples: bool = True  # with `code_blocks`, it reads the comments of a page's code too
+    in_drafts: bool = True
+    to_block: Callable[[Settings], int] = lambda settings: 1  # findings that block a draft
+    # Its module also has `amend(page, rule, problems)`. That runs on its cue, even if it is off.
+    amends: bool = False
 
 
 class Problem(NamedTuple):
@@ -41,6 +48,10 @@ class Problem(NamedTuple):
     link: str = ""  # the address that it stands in
     form: str | None = None
     severity: Severity | None = None  # in place of the rule's
+
+    @property
+    def point(self) -> Point:
+        return self.passage.cell or 0, self.start
 
     @property
     def text(self) -> str:

@@ -57,18 +57,20 @@ _TABLE = (
         "A malformed AI-section label.",
         module="labels.rule",
         cue=lambda page: has_label_cue(page.source.text),
+        amends=True,
     ),
     # It has no forms, so it is never cued. Its findings come from applying the suppressions.
     Rule(
         "unused-suppression",
         "warning",
         "A suppression that hides nothing or names no rule.",
+        in_drafts=False,  # a draft cannot excuse itself, so its suppressions are not read
     ),
     Rule(
         "uncited",
         "error",
         "A long draft that links to none of its sources.",
-        module="drafts.uncited",
+        module="uncited",
         applies=_can_cite,
         cue=always,
     ),
@@ -87,6 +89,7 @@ _TABLE = (
         module="names.unknown",
         applies=lambda page: page.sources is not None if page.is_draft else page.settings.packages,
         cue=always,
+        to_block=lambda settings: settings.unknown_names_to_block,
     ),
     Rule(
         "hedged-name",
@@ -135,6 +138,14 @@ def find_problems(page: Page) -> list[Problem]:
         if is_on and (rule.cue(page) if rule.cue else rule.name in page.cued_rules):
             problems += import_module(f"{__package__}.{rule.module}").find(page, rule)
     return [problem for problem in problems if not page.allows(problem.text)]
+
+
+def amended(page: Page, problems: list[Problem]) -> list[Problem]:
+    """The problems of one file, after the rules that have a say on what the others found."""
+    for rule in _TABLE if problems else ():
+        if rule.amends and rule.cue and rule.cue(page):
+            problems = import_module(f"{__package__}.{rule.module}").amend(page, rule, problems)
+    return problems
 
 
 def severities(settings: Settings, path: Path) -> dict[str, Severity]:

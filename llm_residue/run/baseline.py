@@ -115,10 +115,8 @@ class Baseline:
             self._text = data.decode()
             stored = json.loads(data)
             if stored["version"] != VERSION:
-                message = (
-                    f"has format version {stored['version']!r}. Upgrade llm-residue to read it."
-                )
-                raise SettingsError(message, self.file)
+                cause = f"has format version {stored['version']!r}. Upgrade llm-residue to read it."
+                raise SettingsError(cause, self.file)
             rows = ({"link": ""} | row for row in stored["findings"])
             return [Entry(*(str(row[key]) for key in Entry._fields)) for row in rows]
         except FileNotFoundError:
@@ -126,7 +124,7 @@ class Baseline:
         except OSError as error:
             raise SettingsError(f"cannot be read: {error.strerror}.", self.file) from error
         except (ValueError, KeyError, TypeError, RecursionError) as error:
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise SettingsError(f"is not a baseline file: {cause}.", self.file) from error
 
 

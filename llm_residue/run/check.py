@@ -8,10 +8,9 @@ from llm_residue.model.errors import reading
 from llm_residue.model.finding import Finding, Severity, quote
 from llm_residue.model.settings import Settings
 from llm_residue.model.text import legible
-from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
-from llm_residue.rules.table import find_problems, severities
+from llm_residue.rules.table import amended, find_problems, severities
 
 EXCERPT = 80  # characters kept on each side of a finding
 
@@ -24,17 +23,9 @@ def check_source(source: Source, settings: Settings) -> list[Finding]:
         return locate(source, with_final_edits(source, problems), levels)
 
 
-def with_labels(source: Source, problems: list[Problem]) -> list[Problem]:
-    if not problems or not has_label_cue(source.text):
-        return problems
-    from llm_residue.rules.labels.attribute import attributed
-
-    return attributed(source, problems)
-
-
 def unsuppressed(source: Source, problems: list[Problem], settings: Settings) -> list[Problem]:
     """Give all of a file's problems in one call, so that unused suppressions are known."""
-    problems = with_labels(source, problems)
+    problems = amended(Page(source, settings), problems)
     if not problems and "llm-residue:" not in source.text:
         return []
     from llm_residue.run.directives import is_generated
@@ -55,9 +46,8 @@ def with_final_edits(source: Source, problems: list[Problem]) -> list[Problem]:
     final = []
     for passage, group in groupby(_in_order(problems), key=lambda problem: problem.passage):
         own = list(group)
-        for problem, edits in zip(
-            own, proved(passage.document, [p.edits for p in own]), strict=True
-        ):
+        plans = [problem.edits for problem in own]
+        for problem, edits in zip(own, proved(passage.document, plans), strict=True):
             final.append(problem._replace(edits=source.saved_edits(passage, edits)))
     return final
 
@@ -81,7 +71,7 @@ def _without_secrets(text: str) -> str:
 
 
 def _in_order(problems: Iterable[Problem]) -> list[Problem]:
-    return sorted(problems, key=lambda p: (p.passage.cell or 0, p.start, p.rule))
+    return sorted(problems, key=lambda p: (p.point, p.rule))
 
 
 def _finding(source: Source, problem: Problem, severity: Severity, text: str) -> Finding:

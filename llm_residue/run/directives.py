@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from llm_residue.formats.comments import CLOSER
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.block import Block, Container
+from llm_residue.model.text import Span
 from llm_residue.rules.table import RULES
 
 GENERATED_WITHIN = 300
@@ -16,7 +18,7 @@ _DIRECTIVE = re.compile(
 )
 # Rules that are listed in any other way must not pass for a remark after a bare "off".
 _MISWRITTEN_RULES = re.compile(
-    rf"[\[(=]| \[|[ \t:=(]+(?:{'|'.join(RULES)})[ \t]*(?:[,)]|-->|\*/|$)", re.MULTILINE
+    rf"[\[(=]| \[|[ \t:=(]+(?:{'|'.join(RULES)})[ \t]*(?:[,)]|{CLOSER}|$)", re.MULTILINE
 )
 # The mark opens a line or a clause, or ends "this file is". Anywhere else it is a mention.
 _GENERATED = re.compile(
@@ -62,7 +64,7 @@ class Reach:
         self.passage = passage
         self._next_block = (0, 0)  # kept, since many comments can stand above one block
 
-    def of(self, offset: int) -> tuple[int, int]:
+    def of(self, offset: int) -> Span:
         """The comment's line or, if it stands alone there, the next block."""
         passage = self.passage
         line_start, line_end = passage.line_span(offset)
@@ -77,11 +79,10 @@ class Reach:
         comment = self.passage.document.region_at(offset)
         if comment.zone != "hidden":
             return not _WORD.search(text, line_start, offset)
-        return not _WORD.search(text, line_start, comment.start) and not _WORD.search(
-            text, comment.end, line_end
-        )
+        beside = (line_start, comment.start), (comment.end, line_end)
+        return not any(_WORD.search(text, *span) for span in beside)
 
-    def _find_next_block(self, own: Block, line_end: int) -> tuple[int, int]:
+    def _find_next_block(self, own: Block, line_end: int) -> Span:
         document = self.passage.document
         if (word := self._first_word(line_end, own.end)) is not None:
             return word, own.end

@@ -1,18 +1,19 @@
 """Hide what suppression comments and the notebook cell tag cover, and report the useless ones."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
+from llm_residue.formats.markup import macro_starts
 from llm_residue.formats.source import Source
 from llm_residue.model.finding import quote
 from llm_residue.model.settings import Settings
 from llm_residue.rules.page import Page
-from llm_residue.rules.rule import Problem
+from llm_residue.rules.rule import Point, Problem
 from llm_residue.rules.table import RULES, severities
 from llm_residue.run.directives import Directive, Reach, directives
 from llm_residue.run.settings.values import suggest
@@ -23,9 +24,7 @@ UNUSED = "unused-suppression"
 _VERBS = ("ignore", "ignore-file", "off", "on")
 _OTHER_TOOLS_VERBS = ("disable", "enable", "skip", "noqa", "ignore-next-line", "disable-next-line")
 _ANY_RULE = ""
-_MACRO = re.compile(r"\{[{%]")
-
-Point = tuple[int, int]  # cell, or 0, and offset
+_POINT = attrgetter("point")
 _END: Point = (1 << 30, 0)
 
 
@@ -49,9 +48,8 @@ def suppress(
     macros = _macro_points(source) if idle else []
     unused: dict[Directive, Problem] = {}
     for suppression in idle:
-        covers_macro = bisect_left(macros, suppression.first) < bisect_right(
-            macros, suppression.last
-        )
+        first, last = suppression.first, suppression.last
+        covers_macro = bisect_left(macros, first) < bisect_right(macros, last)
         may_be_right = suppression.rule in (_ANY_RULE, *RULES) and not suppression.fault
         if not (may_be_right and (suppression.rule in unjudged or covers_macro)):
             unused.setdefault(suppression.directive, _complaint(suppression))
@@ -64,7 +62,7 @@ def _hide(
 ) -> tuple[list[Problem], list[Suppression]]:
     """The problems that stay, and the suppressions that cover none."""
     by_rule: dict[str, list[Problem]] = defaultdict(list)
-    for problem in sorted(problems, key=_point):
+    for problem in sorted(problems, key=_POINT):
         by_rule[problem.rule].append(problem)
         by_rule[_ANY_RULE].append(problem)
     # Mark only where each range starts and ends, so that overlapping ones cost no more.
@@ -72,8 +70,8 @@ def _hide(
     idle = []
     for suppression in suppressions:
         found = by_rule.get(suppression.rule, [])
-        first = bisect_left(found, suppression.first, key=_point)
-        stop = bisect_right(found, suppression.last, key=_point)
+        first = bisect_left(found, suppression.first, key=_POINT)
+        stop = bisect_right(found, suppression.last, key=_POINT)
         if first < stop:
             steps[suppression.rule][first] += 1
             steps[suppression.rule][stop] -= 1
@@ -92,7 +90,7 @@ def _unjudged_rules(source: Source, settings: Settings) -> set[str]:
     """The rules that did not run here, so that nobody can say what they would have found."""
     running = severities(settings, source.path)
     off = {name for name in RULES if name not in running}
-    unset = {r.name for r in RULES.values() if not r.applies(Page(source, settings))}
+    unset = {name for name in RULES if not RULES[name].applies(Page(source, settings))}
     any_rule = {_ANY_RULE} if any(RULES[name].default_on for name in off) else set()
     return off | unset | any_rule | {UNUSED}
 
@@ -100,10 +98,10 @@ def _unjudged_rules(source: Source, settings: Settings) -> set[str]:
 def _macro_points(source: Source) -> list[Point]:
     """Where a build may put text that the file does not show."""
     return [
-        (passage.cell or 0, macro.start())
+        (passage.cell or 0, start)
         for passage in source.passages
         if not passage.is_program
-        for macro in _MACRO.finditer(passage.text)
+        for start in macro_starts(passage.text)
     ]
 
 
@@ -158,7 +156,3 @@ def _fault(directive: Directive) -> str:
     if directive.rules or get_close_matches(directive.verb.lower(), known, 1, 0.8):
         return "is no suppression. Write ignore[rule], ignore-file, off or on."
     return ""
-
-
-def _point(problem: Problem) -> Point:
-    return problem.passage.cell or 0, problem.start

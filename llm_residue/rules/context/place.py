@@ -5,6 +5,7 @@ from itertools import islice
 
 from llm_residue.formats.comments import is_one_leader
 from llm_residue.formats.fold import Folded
+from llm_residue.formats.markup import starts_with_title
 from llm_residue.rules.forms.match import REACH, Match
 
 _HAND_OVER = (
@@ -54,7 +55,7 @@ def opens_page(match: Match) -> bool:
         return False
     earlier = list(islice(match.document.before(match.block), 4))
     return not earlier or (
-        bool(re.match(r"\s*# ", match.raw_after))
+        starts_with_title(match.raw_after)
         and all(
             block.role in ("metadata", "rule") or re.fullmatch(_HAND_OVER, match.plain_text(block))
             for block in earlier

@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
-from llm_residue.formats.comments import CommentLine, comment_runs
+from llm_residue.formats.comments import FENCED_SAMPLE, CommentLine, comment_runs
 from llm_residue.formats.source import Passage
-from llm_residue.model.text import Span
+from llm_residue.model.text import Span, line_starts
 from llm_residue.rules.labels.cue import CUES, has_label_cue
 from llm_residue.rules.labels.properties import Properties, read_properties
+from llm_residue.rules.rule import Point
 
 BEGIN, END = "BEGIN AI SECTION", "END AI SECTION"
 WHOLE_FILE_TAG = "@ai-generated"
@@ -19,7 +19,7 @@ _MARK = re.compile(
     r"^[ \t]*(?P<marker>(?:BEGIN|END) AI SECTION)\b"
     # With a signature, the tag is a code generator's: it has nothing to do with models.
     r"|(?<![\w`\"'/])(?P<tag>@(?:ai|partially)-generated)(?![\w/`-]|\s+(?:<<|SignedSource))"
-    r"|^[ \t]*(?P<fence>```|~~~)[^\n]*\n(?s:.*?)^[ \t]*(?P=fence)",
+    rf"|(?P<sample>{FENCED_SAMPLE})",
     re.MULTILINE,
 )
 _FIRST_OF_BOTH = re.compile(r"AI SECTION\b.*(?:\b(?:and|at|by|or|to|until|with)|[/,])\s*\Z")
@@ -44,7 +44,7 @@ class Mark(NamedTuple):
         return self.passage.position(self.span[0])[0]
 
     @property
-    def place(self) -> tuple[int, int]:
+    def point(self) -> Point:
         return self.passage.cell or 0, self.span[0]
 
 
@@ -62,12 +62,12 @@ class _Run:
         self.passage = passage
         self.lines = lines
         self.text = "\n".join(line.text for line in lines)
-        self.starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
+        self.starts = line_starts(self.text)
 
     def marks(self) -> Iterator[Mark]:
         position = 0
         while found := _MARK.search(self.text, position):
-            if found["fence"] or (found["marker"] and self._is_mention(found, position)):
+            if found["sample"] or (found["marker"] and self._is_mention(found, position)):
                 position = found.end()
                 continue
             span = found.span(found.lastgroup or 0)
@@ -80,11 +80,11 @@ class _Run:
             yield Mark(
                 self.passage,
                 name,
-                self._pieces(span)[0],
+                self._line_spans(span)[0],
                 (first.comment[0], last.comment[1]),
                 read.values,
-                [piece for prompt in read.prompts for piece in self._pieces(prompt)],
-                read.fault and (self._pieces(read.fault[0])[0], read.fault[1]),
+                [line for prompt in read.prompts for line in self._line_spans(prompt)],
+                read.fault and (self._line_spans(read.fault[0])[0], read.fault[1]),
             )
 
     def _is_mention(self, marker: re.Match[str], last_label_end: int) -> bool:
@@ -102,11 +102,11 @@ class _Run:
     def _index(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
 
-    def _pieces(self, span: Span) -> list[Span]:
+    def _line_spans(self, span: Span) -> list[Span]:
         """Where a span of the joined text stands in the passage, line by line."""
-        pieces = []
+        spans = []
         for index in range(self._index(span[0]), self._index(span[1]) + 1):
             line, start = self.lines[index], self.starts[index]
             first, last = max(span[0] - start, 0), min(span[1] - start, len(line.text))
-            pieces.append((line.start + first, line.start + last))
-        return pieces
+            spans.append((line.start + first, line.start + last))
+        return spans

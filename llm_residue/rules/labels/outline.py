@@ -8,8 +8,8 @@ from llm_residue.formats.source import Passage, Source
 from llm_residue.rules.labels.marks import BEGIN, END, WHOLE_FILE_TAG, Mark, find_marks
 
 
-class Part(NamedTuple):
-    """A section. One that is not closed runs to the next one, or to the end of the file."""
+class MarkedSection(NamedTuple):
+    """One that is not closed runs to the next one, or to the end of the file."""
 
     begin: Mark
     end: Mark | None
@@ -24,7 +24,7 @@ class Outline:
         for tag in self.tags:
             for key, value in tag.properties.items():
                 self.properties.setdefault(key, value)
-        self.parts: list[Part] = []
+        self.parts: list[MarkedSection] = []
         self.strays: list[Mark] = []
         self._pair_markers()
 
@@ -39,7 +39,7 @@ class Outline:
             part = self.parts[-1] if self.parts and not self.parts[-1].end else None
             if mark.name == BEGIN:
                 depth = depth + 1 if part else 1
-                self.parts.append(Part(mark, None, self.properties | mark.properties))
+                self.parts.append(MarkedSection(mark, None, self.properties | mark.properties))
             elif mark.name == END:
                 if part:
                     self.parts[-1] = part._replace(end=mark)
@@ -54,7 +54,7 @@ _OUTLINES: WeakKeyDictionary[Source, Outline] = WeakKeyDictionary()
 
 
 def outline_of(source: Source) -> Outline:
-    """The rule and the engine both ask, and the comments are read once."""
+    """`find` and `amend` both ask, and the comments are read once."""
     if source not in _OUTLINES:
         _OUTLINES[source] = Outline(source.passages)
     return _OUTLINES[source]

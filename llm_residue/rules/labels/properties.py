@@ -5,6 +5,7 @@ import re
 import tomllib
 from typing import NamedTuple
 
+from llm_residue.formats.comments import CLOSER_TAIL, PAGE_CLOSER
 from llm_residue.model.finding import quote
 from llm_residue.model.text import Span
 
@@ -29,10 +30,10 @@ _QUOTED = re.compile(
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|([\[{])|([\]}])""")
 _BARE = re.compile(
     r"(?!(?<=\s)\w+=)[^\s\"'].*?(?<![ \t,;*])"
-    rf"(?=[ \t,;*]*(?:-->[ \t]*)?$|[ \t,;]+(?:[\w.-]+[ \t]*=|#|{_TAG}))",
+    rf"(?=[ \t,;*]*(?:{PAGE_CLOSER}[ \t]*)?$|[ \t,;]+(?:[\w.-]+[ \t]*=|#|{_TAG}))",
     re.MULTILINE,
 )
-_LINE_END = re.compile(rf"[ \t.*=-]*+(?:(?<=--)>[ \t]*)?(?:#.*)?(?:\n\s*|\Z|(?={_TAG}))")
+_LINE_END = re.compile(rf"[ \t.*=-]*+(?:{CLOSER_TAIL}[ \t]*)?(?:#.*)?(?:\n\s*|\Z|(?={_TAG}))")
 _REST_OF_LINE = re.compile(rf"(?:(?!{_TAG}).)*")
 _MEANT_ON_MARKER_LINE = re.compile(r"\b(?:model|prompt|date)[ \t]*[=:\"]|\w=")
 _MEANT_ON_LATER_LINE = re.compile(r"(?:model|prompt|date)[ \t]*(?:=|:?[ \t]*[\"'])")

@@ -1,1 +1,1 @@
-"""The rules about names and a team's own phrases, which run on pages and on drafts alike."""
+"""The rules about names and a team's own phrases, on pages and on drafts."""

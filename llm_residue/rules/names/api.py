@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ _WEB_SUFFIXES = (".js", ".mjs", ".jsx", ".ts", ".tsx")
 
 
 class Missing(NamedTuple):
-    part: int  # the index of the first part of the dotted name that does not exist
+    depth: int  # the index of the first part of the dotted name that does not exist
     nearest: str | None
 
 
@@ -34,17 +34,10 @@ class Api:
         except (griffe.GriffeError, ImportError, KeyError) as error:
             message = f'packages: the source of "{package.name}" cannot be read: {error}'
             raise SettingsError(message, package.named_in) from error
-        self._answers: dict[tuple[str, ...], Missing | None] = {}
+        self.missing = cache(_quietly()(self._look_up))
 
-    def missing(self, names: Sequence[str]) -> Missing | None:
+    def _look_up(self, *names: str) -> Missing | None:
         """None if the dotted name exists, or may exist."""
-        key = tuple(names)
-        if key not in self._answers:
-            with _quietly():
-                self._answers[key] = self._look_up(key)
-        return self._answers[key]
-
-    def _look_up(self, names: Sequence[str]) -> Missing | None:
         owner: griffe.Object = self._root
         for index, name in enumerate(names[1:], 1):
             member = owner.all_members.get(name)

@@ -4,19 +4,13 @@ A page may document `Options` under `db.models`, or an interface that no class s
 A cross-reference to such a name is right, although the name cannot be imported.
 """
 
-import os
-import re
 from contextlib import suppress
 from functools import lru_cache
 
+from llm_residue.formats.directives import DECLARATION, DECLARING_SUFFIXES
 from llm_residue.formats.source import read_source
 from llm_residue.model.errors import FileError
 from llm_residue.model.settings import Package
-
-_DIRECTIVE = re.compile(
-    r"(?:\.\. +|[`:]{3}\{)(?:py:)?(?:(?P<sets_module>(?:current)?module)|class|exception|function"
-    r"|(?:class|static)?method|attribute|property|data|decorator|type)(?:::|\}) +(?P<name>[\w.]+)"
-)
 
 
 def is_declared(names: list[str], package: Package) -> bool:
@@ -31,11 +25,11 @@ def _declarations(package: Package) -> set[tuple[str, str]]:
 
     declared: set[tuple[str, str]] = set()
     for path in Walk(package.named_in.parent).files:
-        if os.path.splitext(path)[1].lower() not in (".rst", ".md"):
+        if path.suffix.lower() not in DECLARING_SUFFIXES:
             continue
         with suppress(FileError):  # it is reported when its own turn comes
             module = ""
-            for directive in _DIRECTIVE.finditer(read_source(path).text):
+            for directive in DECLARATION.finditer(read_source(path).text):
                 name = directive["name"]
                 if directive["sets_module"]:
                     module = "" if name == "None" else name

@@ -13,7 +13,6 @@ from llm_residue.rules.forms.matcher import find_matches
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
-RULE = "hedged-name"
 REACH = 80
 
 _AFTER_NAME = (
@@ -29,10 +28,6 @@ _BEFORE_NAME = (
     "(?:probably|likely|possibly|presumably|perhaps|maybe|(?:may|might) be) (?:called|named)",
     "(?:called|named) something like",
     "I (?:think|believe|guess) (?:it|that|the \\w+)(?:'s| is) (?:called|named)",
-)
-_FOLLOWING, _LEADING = (
-    (Form(RULE, RULE, phrase="|".join(phrases), unless=("quoted",)),)
-    for phrases in (_AFTER_NAME, _BEFORE_NAME)
 )
 
 # What may stand between the name and the hedge: a link's tail, emphasis and one noun.
@@ -54,8 +49,9 @@ _BARE_BEFORE, _BARE_AFTER = re.compile(rf"{_BARE_NAME}\Z"), re.compile(_BARE_NAM
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:
     """Only the name is reported, as its markup differs between a source and the built page."""
-    for forms, name_beside in ((_FOLLOWING, _name_before), (_LEADING, _name_after)):
-        for hedge in find_matches(page, rule, page.screen(forms)):
+    for phrases, name_beside in ((_AFTER_NAME, _name_before), (_BEFORE_NAME, _name_after)):
+        form = Form(rule.name, rule.name, phrase="|".join(phrases), unless=("quoted",))
+        for hedge in find_matches(page, rule, page.screen((form,))):
             if span := name_beside(hedge):
                 name, words = quote(hedge.passage.text[slice(*span)]), quote(hedge.written)
                 message = f"{name} is offered as a guess, with {words}. {rule.advice}"

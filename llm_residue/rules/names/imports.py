@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from llm_residue.formats.samples import Code, blank
+from llm_residue.rules.names.occurrences import Word, words
 
 # Quote markers, prompts, and the plus sign of a diff.
 LINE_START = r"(?:^(?:[ \t>+]|\.\.\.:?|In \[\d*\]:)*+|;[ \t]*+)"
@@ -20,24 +21,9 @@ _NAMED = re.compile(r"(?<![\w.])(?P<path>[^\W\d]\w*(?:\.\w+)*)(?:\s+as\s+(?P<ali
 _COMMENT_OR_DOCSTRING = re.compile(r"#.*|(\"{3}|'{3})[\s\S]*?\1")
 
 
-class Word(NamedTuple):
-    """One identifier, at its offset in the passage."""
-
-    start: int
-    text: str
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
 class Import(NamedTuple):
     path: list[Word]  # `from a.b import c` has the path a, b, c
     alias: str = ""
-
-
-def words(text: str, start: int) -> list[Word]:
-    return [Word(start + word.start(), word[0]) for word in re.finditer(r"\w+", text)]
 
 
 def python_imports(code: Code) -> Iterator[Import]:

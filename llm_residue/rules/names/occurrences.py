@@ -18,13 +18,19 @@ FILE_OR_HOST_ENDING = re.compile(
 )
 
 
-class Occurrence(NamedTuple):
+class Word(NamedTuple):
+    """A name, and where it stands in the passage."""
+
     start: int
     end: int
-    name: str
+    text: str
 
 
-def occurrences(passage: Passage, names: tuple[str, ...]) -> Iterator[Occurrence]:
+def words(text: str, start: int) -> list[Word]:
+    return [Word(start + w.start(), start + w.end(), w[0]) for w in re.finditer(r"\w+", text)]
+
+
+def occurrences(passage: Passage, names: tuple[str, ...]) -> Iterator[Word]:
     """Where names overlap, the longest counts. Only a name between underscores costs a parse."""
     folded = Folded(passage.text)
     present = tuple(name for name in names if name.split()[0] in folded.text)
@@ -34,7 +40,7 @@ def occurrences(passage: Passage, names: tuple[str, ...]) -> Iterator[Occurrence
     for match in _pattern(present).finditer(folded.text):
         start, end = folded.source_span(*match.span("name"))
         if not match["emphasis"] or passage.document.zone_at(start) == "prose":
-            yield Occurrence(start, end, spellings[" ".join(match["name"].split())])
+            yield Word(start, end, spellings[" ".join(match["name"].split())])
 
 
 @cache

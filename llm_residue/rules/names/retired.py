@@ -1,5 +1,7 @@
 """`retired-name`: a name that `retired_names` replaces with another."""
 
+from collections.abc import Iterator
+
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
 from llm_residue.rules.addresses import normalise
@@ -8,17 +10,15 @@ from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
 
-def find(page: Page, rule: Rule) -> list[Problem]:
+def find(page: Page, rule: Rule) -> Iterator[Problem]:
     retired = page.settings.retired_names
     # The new names take part, so that an old name is not found inside a new one.
     names = (*retired, *retired.values())
-    problems = []
     for passage in page.source.passages:
         for start, end, name in occurrences(passage, names):
             if name in retired and _is_shown(passage, start) and not _in_slug(passage, start, name):
                 message = f"{quote(name)} is a retired name. Write {quote(retired[name])}."
-                problems.append(Problem(passage, start, end, rule.name, message))
-    return problems
+                yield Problem(passage, start, end, rule.name, message)
 
 
 def _in_slug(passage: Passage, offset: int, name: str) -> bool:

@@ -10,8 +10,8 @@ from llm_residue.model.finding import quote
 from llm_residue.model.paths import display_path
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.declared import is_declared
-from llm_residue.rules.names.imports import Word, python_imports, words
-from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING
+from llm_residue.rules.names.imports import python_imports
+from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING, Word, words
 from llm_residue.rules.names.packages import api_of, locate
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
@@ -41,16 +41,16 @@ _BEFORE_NAME = re.compile(r"(?:\A\s*[~@]?|[(\[,<|]\s*|=\s+|\b(?:await|raise|exce
 def find(page: Page, rule: Rule) -> list[Problem]:
     source, settings = page.source, page.settings
     if page.sources is not None:
-        from llm_residue.rules.drafts.identifiers import unknown_names
+        from llm_residue.rules.names.identifiers import unknown_names
 
-        return unknown_names(source, page.sources)
+        return unknown_names(source, page.sources, rule)
     problems: list[Problem] = []
     for package in settings.packages:
         locate(package)  # a misspelt package is on no page, so look for it whatever the page says
         if package.name in source.text and not _is_history(source, package):
             for passage in source.passages:
                 if package.name in passage.text:
-                    problems += _problems(passage, package)
+                    problems += _problems(passage, package, rule)
     return list(dict.fromkeys(problems))
 
 
@@ -58,27 +58,27 @@ def _is_history(source: Source, package: Package) -> bool:
     return bool(_HISTORY_PAGE.search(display_path(source.path, package.named_in.parent)))
 
 
-def _problems(passage: Passage, package: Package) -> Iterator[Problem]:
+def _problems(passage: Passage, package: Package, rule: Rule) -> Iterator[Problem]:
     root = package.name.split(".")
     defined = set(_DEFINITION.findall(passage.text))  # as by a tutorial that adds to the package
     for path in (*_in_spans(passage, package.name), *_in_blocks(passage, package.name)):
         names = [word.text for word in path]
         if names[: len(root)] != root or names == root:
             continue
-        if not (missing := api_of(package).missing(names)):
+        if not (missing := api_of(package).missing(*names)):
             continue
-        word = path[missing.part]
+        word = path[missing.depth]
         if word.text in defined or _STAND_IN.search(word.text):
             continue
-        if _is_reference(passage, word) and is_declared(names[: missing.part + 1], package):
+        if _is_reference(passage, word) and is_declared(names[: missing.depth + 1], package):
             continue
         # A dotted name is reported whole; the name after `import` stands alone.
         is_dotted = passage.text[word.start - 1] == "."
-        start = word.start - (len(".".join(names[: missing.part])) + 1) * is_dotted
+        start = word.start - (len(".".join(names[: missing.depth])) + 1) * is_dotted
         advice = f"Did you mean {quote(missing.nearest)}?" if missing.nearest else "Look it up."
-        name = ".".join(names[: missing.part + 1])
+        name = ".".join(names[: missing.depth + 1])
         message = f"{quote(name)} is not in the API of {package.name}. {advice}"
-        yield Problem(passage, start, word.end, "unknown-name", message)
+        yield Problem(passage, start, word.end, rule.name, message)
 
 
 def _is_reference(passage: Passage, word: Word) -> bool:

@@ -3,17 +3,13 @@
 import itertools
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from llm_residue.model.errors import SettingsError
 from llm_residue.model.finding import Severity
 from llm_residue.model.settings import Mode, Package, Settings
 from llm_residue.rules.table import RULES
 from llm_residue.run.settings.values import count, flag, items, one_of, string, strings, table
-
-if TYPE_CHECKING:
-    from llm_residue.model.form import Form
-    from llm_residue.model.globs import Glob
 
 _READINGS = itertools.count(1)
 
@@ -113,16 +109,13 @@ def _package(name: str, file: Path) -> Package:
     raise ValueError(f'expected the name that is imported, such as "my_package", not "{name}".')
 
 
-def _glob(pattern: str, folder: Path) -> "Glob":
+def _glob(pattern: str, folder: Path) -> object:
     from llm_residue.model.globs import Glob
 
     return Glob(pattern, folder)
 
 
-def _forms(entries: object) -> tuple["Form", ...]:
-    from llm_residue.run.settings.examples import check_examples
-    from llm_residue.run.settings.user_forms import user_form
+def _forms(entries: object) -> object:
+    from llm_residue.run.settings.user_forms import user_forms
 
-    forms = tuple(map(user_form, items(entries)))
-    check_examples(forms)
-    return forms
+    return user_forms(entries)

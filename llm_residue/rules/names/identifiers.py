@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from llm_residue.formats.samples import Code, blank, code_blocks, code_spans
 from llm_residue.formats.source import Source
 from llm_residue.model.finding import quote
-from llm_residue.rules.drafts.definitions import defined_in_block, defined_in_span
-from llm_residue.rules.drafts.sources import Given
-from llm_residue.rules.drafts.vocabulary import BUILTINS, MEMBERS, NAMESPACES, STANDARD_MODULES
-from llm_residue.rules.names.imports import Import, Word, python_imports, words
-from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING, WORD_CHAR
-from llm_residue.rules.rule import Problem
+from llm_residue.rules.names.definitions import defined_in_block, defined_in_span
+from llm_residue.rules.names.imports import Import, python_imports
+from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING, WORD_CHAR, Word, words
+from llm_residue.rules.names.vocabulary import BUILTINS, MEMBERS, NAMESPACES, STANDARD_MODULES
+from llm_residue.rules.page import DraftSource
+from llm_residue.rules.rule import Problem, Rule
 
 _WORD = re.compile(f"{WORD_CHAR}+")
 _NOT_NAMES = re.compile(
@@ -37,7 +37,7 @@ _ALIAS_OR_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/|(?:\bas|:(?<!::)(?!:))\s+\w
 _STANDARD_ROOTS = {*sys.stdlib_module_names, "java", "javax", "kotlin"}
 
 
-def unknown_names(draft: Source, sources: list[Given]) -> list[Problem]:
+def unknown_names(draft: Source, sources: list[DraftSource], rule: Rule) -> list[Problem]:
     """One problem for each name, where it first stands."""
     named = []
     known = set(BUILTINS)
@@ -58,7 +58,7 @@ def unknown_names(draft: Source, sources: list[Given]) -> list[Problem]:
     for passage, word in named:
         if word.text not in known and not any(_has_word(s.text, word.text) for s in sources):
             message = f"{quote(word.text)} is in none of the sources. Look it up, or drop it."
-            problems.append(Problem(passage, word.start, word.end, "unknown-name", message))
+            problems.append(Problem(passage, word.start, word.end, rule.name, message))
         known.add(word.text)
     return problems
 

@@ -1,1 +1,0 @@
-"""The rules that compare a draft with the sources that its model was given."""
