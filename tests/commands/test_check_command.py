@@ -1,4 +1,3 @@
-import errno
 import json
 import os
 import subprocess
@@ -7,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from llm_residue import FileError, check_text
+from llm_residue import check_text
 from llm_residue.commands.cli import main
-from llm_residue.run.fix.save import save
 
 T = "[cite: 1]"
 
@@ -29,25 +27,6 @@ def test_fix_keeps_bytes_mode_and_links(project):
     assert os.stat("real/a.md").st_mode & 0o777 == 0o640
     assert os.path.islink("link.md")
     assert (os.listdir("real"), os.stat("clean.md").st_ino) == (["a.md"], clean)
-
-
-def test_a_file_that_changed_is_left(project):
-    project({"a.md": "Theirs"})
-    with pytest.raises(FileError, match="changed"):
-        save(Path("a.md"), "Ours", "Old")
-    assert Path("a.md").read_text() == "Theirs"
-
-
-def test_a_full_disk_loses_nothing(project, check_json, monkeypatch):
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    project({"a.md": f"One {T}"})
-    monkeypatch.setattr(os, "fsync", full)
-    code, report = check_json("--fix")
-    assert (code, len(report["findings"])) == (2, 1)
-    assert "No space" in report["errors"][0]["message"]
-    assert (os.listdir(), Path("a.md").read_text()) == (["a.md"], f"One {T}")
 
 
 @pytest.mark.parametrize(

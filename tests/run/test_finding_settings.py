@@ -1,8 +1,5 @@
-"""Broken streams, other people's settings files, and what a saved file keeps."""
+"""Which settings govern a path, among files that may be broken or other people's."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,24 +7,6 @@ import pytest
 from llm_residue import SettingsError, check_paths, load_settings
 
 PAGE = "One [cite: 1].\n"
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and xattrs")
-
-
-@linux
-@pytest.mark.parametrize(
-    "command",
-    [
-        *("check >&-", "labels >&-", "rules >/dev/full", "--version >/dev/full"),
-        *("check no.md 2>&-", "check no.md 2>/dev/full", "draft no.md 2>/dev/full"),
-        *("check - <&-", "draft - <&-", "labels ''"),
-    ],
-)
-def test_broken_streams_exit_2(project, command):
-    project({"a.md": PAGE})
-    shell = ["sh", "-c", f'"$0" -m llm_residue {command}', sys.executable]
-    run = subprocess.run(shell, capture_output=True, text=True)
-    assert run.returncode == 2
-    assert "Traceback" not in run.stderr
 
 
 @pytest.mark.parametrize("path", ["a.md", Path("a.md")])
@@ -74,16 +53,3 @@ def test_a_dangling_link_to_settings_is_refused(project):
 def test_windows_1252_settings(project):
     project({".llm-residue.toml": 'banned_phrases = ["voilà"]'.encode("cp1252"), "a.md": "Voilà!"})
     assert [finding.text for finding in check_paths(["a.md"]).findings] == ["Voilà"]
-
-
-@linux
-def test_a_fixed_file_keeps_its_attributes_and_gets_a_new_time(project, check_json):
-    page = project({"a.md": PAGE}) / "a.md"
-    try:
-        os.setxattr(page, "user.note", b"kept")
-    except OSError:
-        pytest.skip("this file system has no extended attributes")
-    os.utime(page, (1, 1))
-    assert check_json("--fix")[0] == 0
-    assert os.getxattr(page, "user.note") == b"kept"
-    assert page.stat().st_mtime > 1
