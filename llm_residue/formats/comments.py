@@ -18,6 +18,11 @@ CLOSER = rf"{PAGE_CLOSER}|\*/"
 CLOSER_TAIL = "(?<=--)>"  # what is left of a page's closer once dashes have been skipped
 FENCED_SAMPLE = r"^[ \t]*(?P<fence>```|~~~)[^\n]*\n(?s:.*?)^[ \t]*(?P=fence)"  # inside a comment
 
+# For a fragment of code that no lexer reads, since its language is unknown or it is not whole.
+HASH_OR_SLASH_COMMENT = r"(?:#|//).*"
+C_COMMENT = r"//.*|/\*[\s\S]*?\*/"
+PYTHON_COMMENT = r"#.*|(\"{3}|'{3})[\s\S]*?\1"  # or a docstring
+
 OPENS_CODE_COMMENT = re.compile(rf"(?:^|(?<!<!)(?<!<!-)(?:{LEADER}))\s*\Z")
 OPENS_PAGE_COMMENT = re.compile(
     r"""(?:^|<!--+|\{/\*+|\.\.\s|[#%]|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z"""

@@ -50,14 +50,15 @@ class Tally:
 
     def add(self, path: Path, findings: list[Finding], settings: Settings) -> None:
         baseline = self.baseline(settings, create=self.writes_baseline and bool(findings))
+        new = findings
         if baseline and baseline.lists(path):
             self._checked.add(os.path.abspath(path))
-            if not self.writes_baseline:
-                new = baseline.new_findings(findings, COMMAND)
-                self.baselined += len(findings) - len(new)
-                findings = new
-        kept = self._accepted[settings.baseline] if self.writes_baseline else self.findings
-        kept += findings
+            new = [] if self.writes_baseline else baseline.new_findings(findings, COMMAND)
+        if self.writes_baseline:
+            self._accepted[settings.baseline] += findings
+        else:
+            self.baselined += len(findings) - len(new)
+            self.findings += new
 
     def result(self) -> Result:
         """Ends the run: each baseline is written, or else asked for its stale entries."""

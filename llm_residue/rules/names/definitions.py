@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from llm_residue.formats.comments import HASH_OR_SLASH_COMMENT
 from llm_residue.formats.samples import Code
 from llm_residue.rules.names.imports import LINE_START
 
@@ -26,7 +27,7 @@ _ASSIGNED = re.compile(
     rf"(?::[^=\n]{{1,80}})? *=(?![=>])",
     re.MULTILINE,
 )
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
+_COMMENT = re.compile(rf"(?:^|\s){HASH_OR_SLASH_COMMENT}")
 # An assignment here sets somebody else's key, which may well be invented.
 _DATA_LANGUAGES = {"toml", "ini", "cfg", "conf", "env", "dotenv", "properties", "yaml", "yml"}
 

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 
+from llm_residue.formats.comments import C_COMMENT, HASH_OR_SLASH_COMMENT
 from llm_residue.formats.samples import Code, blank, code_blocks, code_spans
 from llm_residue.formats.source import Source
 from llm_residue.model.finding import quote
@@ -19,7 +20,7 @@ _NOT_NAMES = re.compile(
     r"""(?<!\w)[rbf]?(?:"[^"]*"|'[^']*')"""  # a string
     r"|(?<![\w@./\\~:-])(?=[\w@.~:-]*+[/\\](?!>))[\w@./\\~:?=&%#{}*-]++"  # a path or a URL
     r"|(?<![\w.@-])(?=[\w.]*+-\w|--|[\w.]++@)[\w.@-]++"  # a flag, a hyphenated word or a mailbox
-    r"|(?<![\w.])\.env\b[\w.]*|&\w+;|\s(?:#|//).*"
+    rf"|(?<![\w.])\.env\b[\w.]*|&\w+;|\s{HASH_OR_SLASH_COMMENT}"
 )
 _DOTTED = re.compile(rf"(?<!{WORD_CHAR})(?!\d){WORD_CHAR}+(?:(?:\??\.|::)(?!\d){WORD_CHAR}+)*")
 _COMMAND_OR_MESSAGE = re.compile(r"\s*(?:\$ )?(?P<first>[\w./-]+):? +[\w./@\"'-]")
@@ -33,7 +34,7 @@ _OTHER_IMPORT = re.compile(
     r"|^[ \t>]*(?:pub )?(?:use|using|import static) (?P<used>[\w:.{},\s*]++);",
     re.MULTILINE,
 )
-_ALIAS_OR_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/|(?:\bas|:(?<!::)(?!:))\s+\w+")
+_ALIAS_OR_COMMENT = re.compile(rf"{C_COMMENT}|(?:\bas|:(?<!::)(?!:))\s+\w+")
 _STANDARD_ROOTS = {*sys.stdlib_module_names, "java", "javax", "kotlin"}
 
 

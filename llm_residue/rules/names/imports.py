@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from llm_residue.formats.comments import PYTHON_COMMENT
 from llm_residue.formats.samples import Code, blank
 from llm_residue.rules.names.occurrences import Word, words
 
@@ -18,7 +19,6 @@ _STATEMENT = re.compile(
     re.MULTILINE,
 )
 _NAMED = re.compile(r"(?<![\w.])(?P<path>[^\W\d]\w*(?:\.\w+)*)(?:\s+as\s+(?P<alias>\w+))?")
-_COMMENT_OR_DOCSTRING = re.compile(r"#.*|(\"{3}|'{3})[\s\S]*?\1")
 
 
 class Import(NamedTuple):
@@ -28,7 +28,7 @@ class Import(NamedTuple):
 
 def python_imports(code: Code) -> Iterator[Import]:
     """Relative imports are left out: they name the reader's own files."""
-    text = _COMMENT_OR_DOCSTRING.sub(blank, code.text)
+    text = re.sub(PYTHON_COMMENT, blank, code.text)
     for statement in _STATEMENT.finditer(text):
         module = statement["module"] or ""
         if module.startswith("."):
