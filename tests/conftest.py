@@ -1,4 +1,7 @@
 import json
+import os
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -29,3 +32,18 @@ def check_json(capsys):
         return code, json.loads(capsys.readouterr().out)
 
     return run
+
+
+@pytest.fixture
+def host_environment(monkeypatch):
+    """nbsphinx gets the pandoc that the tests installed, and the hosts keep their banners."""
+    import pypandoc
+
+    folders = [Path(pypandoc.__file__).parent / "files", Path(sys.executable).parent]
+    monkeypatch.setenv("PATH", os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
+    monkeypatch.setenv("NO_MKDOCS_2_WARNING", "1")
+    monkeypatch.setenv("DISABLE_MKDOCS_2_WARNING", "true")
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    monkeypatch.setenv("PYTHONHASHSEED", "0")
+    monkeypatch.delenv("LLM_RESIDUE_WRITE_BASELINE", raising=False)

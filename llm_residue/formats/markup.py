@@ -5,6 +5,9 @@ from functools import lru_cache
 
 from llm_residue.formats.document import Document
 
+TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
+SHORT_TAG = r"</?[a-zA-Z][^<>]{0,200}>"  # for use inside other patterns
+FENCE_LINE = re.compile(r"[\s>]*(?:```|~~~)")
 _LINK = re.compile(r"\]\(|\]\[|https?://|<a\s|`_")
 _PICTURE = re.compile(r"\s*(?:\[?!\[|<img|<p[^<>]*>\s*<img|\.\. (?:image|figure))")
 _OPEN_TAG = re.compile(r"<[a-zA-Z][\w-]*\s[^<>]*=\s*[\"'][^<>]*\Z")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,32 @@ def cell_passages(notebook: dict[str, Any]) -> list[Passage]:
             format = f"code:{cell.get('language', language).lower()}"
             passages.append(Passage(text, format, number, tags))
     return passages
+
+
+def as_json(passages: Mapping[int, Passage]) -> str:
+    """A notebook with these cells, by number. The gaps are filled, so that the numbers hold."""
+    cells: list[object] = [{"cell_type": "raw"}] * max(passages, default=0)
+    for number, passage in passages.items():
+        kind = "code" if passage.is_program else "markdown"
+        metadata = {"tags": passage.tags}
+        cells[number - 1] = {"cell_type": kind, "source": passage.saved, "metadata": metadata}
+    return json.dumps({"cells": cells})
+
+
+def replace_cells(notebook: dict[str, Any], texts: Mapping[Passage, str]) -> None:
+    cells = [cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"]]
+    for passage, text in texts.items():
+        cell = cells[(passage.cell or 0) - 1]
+        cell["input" if "input" in cell else "source"] = text
+
+
+def prepend_cell(notebook: dict[str, Any], markdown: str, cell_id: str) -> None:
+    cells = notebook.get("worksheets", [notebook])[0]["cells"]
+    # The cells' own class, since nbformat's are read by attribute.
+    new = type(cells[0])(cell_type="markdown", metadata={}, source=markdown)
+    if "id" in cells[0]:
+        new["id"] = cell_id
+    cells.insert(0, new)
 
 
 def _language(metadata: dict[str, Any]) -> str:

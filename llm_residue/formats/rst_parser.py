@@ -209,4 +209,12 @@ def _listing_state(state: Any) -> type:
     return type(state.__name__, (_Listing, state), members)
 
 
+def _check_overrides() -> None:
+    """A method that docutils has renamed would run in place of ours, and its text go unread."""
+    for name in vars(_Listing).keys() - {"note", "note_construct"}:
+        if not name.startswith("_") and not any(hasattr(s, name) for s in states.state_classes):
+            raise ImportError(f"this docutils has no parser method {name}. Upgrade llm-residue.")
+
+
+_check_overrides()
 _STATES = [_listing_state(state) for state in states.state_classes]

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from llm_residue.formats.table import format_of, is_program, read_document
+from llm_residue.formats.table import format_of, has_cells, is_program, read_document
 from llm_residue.model.errors import FileError, Notice, reading
 from llm_residue.model.text import BOM, Edit, Lines, MappedText, Span, decode
 
@@ -62,7 +62,8 @@ class Source:
         self.format = format or _known_format(path)
         if "\0" in text:
             raise FileError(_nul_cause(text), path)
-        if self.format == "notebook":
+        self.has_cells = has_cells(self.format)
+        if self.has_cells:
             from llm_residue.formats.notebook import read_cells
 
             self.passages = read_cells(text, path)

@@ -18,6 +18,7 @@ _FORMATS = {
 }
 PAGES = {suffix: name for name, row in _FORMATS.items() for suffix in row[2].split()}
 PAGES[".ipynb"] = "notebook"  # holds a passage of another format in each cell
+BREAKS = {"markdown": "\n\n<!-- -->\n\n", "rst": "\n\n..\n\n"}  # a comment ends every open block
 
 # Pygments guesses wrongly for some suffixes (.pl, .r) and not at all for others, so name them all.
 _LEXERS = {
@@ -79,6 +80,10 @@ def excerpt_format(name: str, text: str) -> str | None:
 def is_program(format: str | None) -> bool:
     """Whether only the comments are prose."""
     return format is not None and format.startswith("code:")
+
+
+def has_cells(format: str | None) -> bool:
+    return format == "notebook"
 
 
 def read_document(text: str, format: str, is_cell: bool = False) -> "Document":

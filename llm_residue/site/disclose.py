@@ -1,174 +1,140 @@
-"""The text to publish: a note on each labelled page or section, and no prompts.
-
-A section's note takes no line of its own, so that the host's messages keep their line numbers.
-"""
+"""The text to publish: a note on each labelled page or section, and no prompts."""
 
 import json
+import os
 import re
-from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from textwrap import dedent, indent
 from typing import Any
 
-from llm_residue.formats.notebook import cell_passages
-from llm_residue.formats.source import Passage
-from llm_residue.model.text import BOM, Edit, MappedText
+from llm_residue.formats.listings import edit_listings, shown_text
+from llm_residue.formats.notebook import cell_passages, prepend_cell, replace_cells
+from llm_residue.formats.notes import html_note
+from llm_residue.formats.source import Passage, Source
+from llm_residue.formats.table import format_of, has_cells
+from llm_residue.model.errors import FileError
+from llm_residue.model.text import BOM, decode, encode
 from llm_residue.rules.labels.cue import has_label_cue
-from llm_residue.rules.labels.marks import Mark
-from llm_residue.rules.labels.outline import Outline
-from llm_residue.site.note import html_note, note_text, rst_note
+from llm_residue.rules.labels.marks import find_marks
+from llm_residue.site.note import disclosed
 
-# Sphinx reads fields such as `:orphan:` as metadata only if no note comes before them.
-_RST_METADATA = re.compile(
-    r"(?:[ \t]*\n|\.\.(?! [\w:-]+::)(?: .*)?\n(?:[ \t]*\n|[ \t].*\n)*+)*+"
-    r"(?::[^:\n]+:(?: .*)?(?:\n|\Z)(?:[ \t]*\n|[ \t].*\n)*+)+"
-)
-_BLANK_LINE = re.compile(r"\n[ \t]*(?=\n)")
+_PART = re.compile(r"llmresiduepart(\d+)x")
 
 
-def disclose(text: str, format: str, included: bool = False) -> str:
-    """`format` is "markdown", which covers MyST, "rst", or "notebook" for a notebook's JSON.
-
-    An `included` file is only a section of the page that readers see.
-    """
-    return _published(text, format, notes=True, included=included)
+def disclose(text: str, format: str, included: bool = False, notes: bool = True) -> str:
+    """An `included` file is only a section of the page that readers see."""
+    if not has_label_cue(text):
+        return text
+    if has_cells(format):
+        notebook = json.loads(text.removeprefix(BOM))
+        return json.dumps(notebook, indent=1) if disclose_cells(notebook, notes) else text
+    page = Passage(text, format)
+    return disclosed([page], notes, included)[0].get(page, text)
 
 
 def without_prompts(text: str, format: str) -> str:
-    """For a copy of a source, in any format, that is published beside the pages."""
-    return _published(text, format, notes=False)
+    """For a copy of a source that is published beside the pages."""
+    return disclose(text, format, notes=False)
 
 
 def disclose_cells(notebook: dict[str, Any], notes: bool = True) -> bool:
     """Edit a notebook in place, and say whether it changed."""
-    passages = cell_passages(notebook)
-    outline = Outline(passages)
-    sheets = notebook.get("worksheets", [notebook])
-    cells = [cell for sheet in sheets for cell in sheet["cells"]]
-    pages = [passage for passage in passages if passage.format == "markdown"]
-    edited = _edited(outline, pages[0] if pages else None, notes)
-    for passage, text in edited.items():
-        cell = cells[(passage.cell or 0) - 1]
-        cell["input" if "input" in cell else "source"] = text
-    if notes and not pages and (note := _page_note(outline)):
-        # The cells' own class, since nbformat's are read by attribute.
-        new = type(cells[0])(cell_type="markdown", metadata={}, source=html_note(note))
-        sheets[0]["cells"].insert(0, new)
-        if "id" in cells[0]:
-            new["id"] = "ai-note"
-        return True
-    return bool(edited)
+    texts, note = disclosed(cell_passages(notebook), notes)
+    replace_cells(notebook, texts)
+    if note:
+        prepend_cell(notebook, html_note(note), "ai-note")
+    return bool(texts or note)
 
 
-def _published(text: str, format: str, notes: bool, included: bool = False) -> str:
-    if not has_label_cue(text):
-        return text
-    if format == "notebook":
-        notebook = json.loads(text.removeprefix(BOM))
-        return json.dumps(notebook, indent=1) if disclose_cells(notebook, notes) else text
-    page = Passage(text, format)
-    return _edited(Outline([page]), page, notes, included).get(page, text)
+def disclose_assembled(
+    page: Passage, saved: str, included: Iterable[Source], line_key: Callable[[str], str]
+) -> str:
+    """A page with its includes in place. An included file's tag speaks only for that file's lines.
+
+    `saved` is the page's own file. `line_key` gives what including a line leaves unchanged.
+    """
+    labelled = [file for file in included if has_label_cue(file.text)]
+    pages = [file.passages[0] for file in labelled if file.format == page.format]
+    text, parts = _set_aside(page, saved, pages, line_key) if pages else (page.text, [])
+    for file in labelled:
+        text = scrub_excerpts(text, file)
+    return _PART.sub(lambda part: parts[int(part[1])], disclose(text, page.format))
 
 
-def _edited(
-    outline: Outline, page: Passage | None, notes: bool, included: bool = False
-) -> dict[Passage, str]:
-    edits: dict[Passage, list[Edit]] = defaultdict(list)
-    for mark in outline.marks:
-        for start, end in mark.prompts:
-            # The filler keeps a comment's lines from going blank, and a reST table's width.
-            width = end - start if mark.passage.format == "rst" else 1
-            if start < end:
-                edits[mark.passage].append(Edit(start, end, "…".ljust(width)))
-    if notes:
-        for part in outline.parts:
-            if _can_hold_note(part.begin):
-                note = note_text("This section was", [part.properties])
-                edits[part.begin.passage].append(_at_marker(part.begin, note))
-        if page and (note := _page_note(outline, included)):
-            edits[page] += _at_top(page, note, outline.tags)
-    return {
-        passage: MappedText(passage.text, sorted(found, key=lambda edit: edit.start)).text
-        for passage, found in edits.items()
-    }
+def _set_aside(
+    page: Passage, saved: str, files: list[Passage], line_key: Callable[[str], str]
+) -> tuple[str, list[str]]:
+    """The page with a stand-in for each run of lines from these files, and those runs disclosed."""
+    lines = page.text.split("\n")
+    keys = {text: list(map(line_key, text.text.split("\n"))) for text in (page, *files)}
+    marks = [(keys[file], mark.line - 1) for file in files for mark in find_marks(file)]
+    parts: list[str] = []
+    pieces: list[str] = []
+    position = 0
+    for mark in find_marks(page):
+        line = mark.line - 1
+        runs = (_shared_run(keys[page], line, *theirs) for theirs in marks if line >= position)
+        run = max(runs, key=len, default=range(0))
+        start = max(run.start, position)
+        text = "\n".join(lines[start : run.stop])
+        if run and text.strip() not in saved:
+            margin = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
+            parts.append(indent(disclose(dedent(text), page.format, included=True), margin))
+            pieces += [*lines[position:start], f"llmresiduepart{len(parts) - 1}x"]
+            position = run.stop
+    return "\n".join([*pieces, *lines[position:]]), parts
 
 
-def _page_note(outline: Outline, included: bool = False) -> str:
-    if outline.whole_file_tag:
-        return note_text("This section was" if included else "This page was", [outline.properties])
-    labels = [part.properties for part in outline.parts if not _can_hold_note(part.begin)]
-    if outline.tags and not outline.parts:
-        labels = [outline.properties]
-    return note_text("Parts of this page were", labels) if labels else ""
+def _shared_run(ours: list[str], line: int, theirs: list[str], their_line: int) -> range:
+    """The lines round one of ours that match those round one of theirs."""
+
+    def same(step: int) -> bool:
+        mine, other = line + step, their_line + step
+        return 0 <= mine < len(ours) and 0 <= other < len(theirs) and ours[mine] == theirs[other]
+
+    back = ahead = 0
+    while same(ahead):
+        ahead += 1
+    while ahead and same(-back - 1):
+        back += 1
+    return range(line - back, line + ahead)
 
 
-def _can_hold_note(mark: Mark) -> bool:
-    """Code, a page's metadata and a reST table's cell cannot."""
-    if mark.passage.format.startswith("code:") or mark.span[0] < _metadata_end(mark.passage):
-        return False
-    block = mark.passage.document.block_at(mark.span[0])
-    return block.role != "metadata" and not block.rigid
+def scrub_copies(folder: Path, default_format: str | None = None) -> None:
+    """`folder` must hold only a build's output."""
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            path = Path(parent, name)
+            format = format_of(name.removesuffix(".txt")) or default_format
+            if format and not path.is_symlink():
+                text = decode(path.read_bytes())
+                try:
+                    scrubbed = without_prompts(text, format)
+                except (FileError, ValueError) as error:
+                    raise FileError(f"cannot be cleared of prompts: {error}", path) from error
+                if scrubbed != text:
+                    path.write_bytes(encode(scrubbed))
 
 
-def _metadata_end(page: Passage) -> int:
-    fields = _RST_METADATA.match(page.text) if page.format == "rst" else None
-    return fields.end() if fields else 0
+def scrub_excerpts(page: str, file: Source) -> str:
+    """The page shows lines of a source file, perhaps indented or only some of them."""
+    if file.has_cells or not has_label_cue(file.text):
+        return page
+    text = file.passages[0].text
+    pairs = zip(text.split("\n"), without_prompts(text, file.format).split("\n"), strict=True)
+    changed = {old.strip(): new.strip() for old, new in pairs if old != new}
+    return "\n".join(
+        line.replace(line.strip(), changed[line.strip()]) if line.strip() in changed else line
+        for line in page.split("\n")
+    )
 
 
-def _at_marker(mark: Mark, note: str) -> Edit:
-    text = mark.passage.text
-    start, end = mark.comments
-    line_ends = "\n" * text.count("\n", start, end)
-    if mark.passage.format == "rst":
-        return Edit(start, end, rst_note(note) + line_ends)
-    # Only a comment at the margin, alone on its lines, is outside a paragraph in every parser.
-    line_start, line_end = mark.passage.line_span(start)[0], mark.passage.line_span(end)[1]
-    is_block = start == line_start and not text[end:line_end].strip()
-    html = html_note(note, "div" if is_block else "span")
-    if text.endswith("-->", start, end):
-        return Edit(end, end, html)
-    return Edit(start, end, _after_comment(html) + line_ends)
+def scrub_listings(html: str, format: str) -> str:
+    """Highlighted code keeps its markup, and a line with a prompt gets new text."""
+    return edit_listings(html, lambda code: without_prompts(code, format))
 
 
-def _at_top(page: Passage, note: str, tags: list[Mark]) -> list[Edit]:
-    """Under the title, or else before the first text."""
-    start, end = _title(page)
-    if page.format != "rst":
-        html = _after_comment(html_note(note))
-        if start == end:
-            return [
-                Edit(
-                    start,
-                    start,
-                    f"{html}\n" if page.text[start - 1 : start] in "\n" else f"\n{html}",
-                )
-            ]
-        blank = _BLANK_LINE.match(page.text, end)
-        return [Edit(end, blank.end() if blank else end, f"\n{html}")]
-    if start == end:
-        return [Edit(start, start, f"\n{rst_note(note)}\n\n")]
-    edits = [
-        Edit(end, end, f"\n\n{rst_note(note)}" + "\n" * (not _BLANK_LINE.match(page.text, end)))
-    ]
-    # A tag above the title gives up two lines to the note.
-    if tags and tags[0].comments[1] < start:
-        first, last = tags[0].comments
-        if blank := _BLANK_LINE.match(page.text, last):
-            edits.append(Edit(first, blank.end() + 1, "\n" * page.text.count("\n", first, last)))
-    return edits
-
-
-def _title(page: Passage) -> tuple[int, int]:
-    """The span of the page's title. Without one, the empty span where its text starts."""
-    document = page.document
-    blocks = [block for block in document.blocks() if block.role != "metadata"]
-    top = (block for block in blocks if not (block.quoted or block.listed))
-    title = next((block for block in top if block.role == "heading"), None)
-    first = page.line_span(blocks[0].start)[0] if blocks else len(page.text)
-    if not title or not title.is_title or title.parent:
-        first = max(first, _metadata_end(page))
-        return first, first
-    return title.start, page.line_span(title.end)[1]
-
-
-def _after_comment(html: str) -> str:
-    """CommonMark ends an HTML block with the line only if the block starts with a comment."""
-    return f"<!-- -->{html}"
+def shows_prompt(html: str, file: Source) -> bool:
+    shown = shown_text(html)
+    return scrub_excerpts(shown, file) != shown

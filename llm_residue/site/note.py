@@ -1,21 +1,56 @@
-"""The note that tells readers who wrote a page or a section."""
+"""Which notes a labelled text gets, what they say, and the edits that take out its prompts."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from functools import cache
 
+from llm_residue.formats.notes import blanked, notes_in
+from llm_residue.formats.source import Passage
 from llm_residue.model.finding import printable
-
-Scope = Literal["This page was", "This section was", "Parts of this page were"]
-
-# The colour is the theme's own, so the contrast holds in light and dark themes.
-_STYLE = "display:block;margin:1em 0;padding:.2em .7em;border-left:3px solid #888;font-size:.85em"
-# Markdown, maths and templates are still to run over the note, so HTML's own escapes are too few.
-_ACTIVE_IN_HTML = re.compile(r"[^\w ,.()-]|_|(?<=[.-])[.-]")
-_ACTIVE_IN_RST = re.compile(r"[\\*`_|:@\[]")
+from llm_residue.model.text import Edit, MappedText
+from llm_residue.rules.labels.outline import Outline
 
 
-def note_text(scope: Scope, labels: Iterable[Mapping[str, object]]) -> str:
+def disclosed(
+    passages: list[Passage], notes: bool, included: bool = False
+) -> tuple[dict[Passage, str], str]:
+    """The new text of each passage that changes, and the page's note if none could hold it."""
+    outline = Outline(passages)
+    edits: dict[Passage, list[Edit]] = defaultdict(list)
+    for mark in outline.marks:
+        for start, end in mark.prompts:
+            if start < end:
+                edits[mark.passage].append(blanked(mark.passage, start, end))
+    left_over = _add_notes(outline, passages, included, edits) if notes else ""
+    texts = {
+        passage: MappedText(passage.text, sorted(found, key=lambda edit: edit.start)).text
+        for passage, found in edits.items()
+    }
+    return texts, left_over
+
+
+def _add_notes(
+    outline: Outline, passages: list[Passage], included: bool, edits: dict[Passage, list[Edit]]
+) -> str:
+    writer = cache(notes_in)
+    unnoted = [outline.properties] if outline.tags and not outline.parts else []
+    for mark, _, properties in outline.parts:
+        if (notes := writer(mark.passage)) and notes.can_stand_at(mark.span[0]):
+            note = _note("This section was", [properties])
+            edits[mark.passage].append(notes.at_comment(*mark.comments, note))
+        else:
+            unnoted.append(properties)
+    if not unnoted:
+        return ""
+    whole = "This section was" if included else "This page was"
+    note = _note(whole if outline.whole_file_tag else "Parts of this page were", unnoted)
+    if not (notes := next(filter(None, map(writer, passages)), None)):
+        return note
+    edits[notes.page] += notes.at_top(note, outline.tags[0].comments if outline.tags else None)
+    return ""
+
+
+def _note(scope: str, labels: Iterable[Mapping[str, object]]) -> str:
     """Only the model and the date are ever shown."""
     details = (
         ", ".join(str(label[key]) for key in ("model", "date") if label.get(key))
@@ -23,14 +58,3 @@ def note_text(scope: Scope, labels: Iterable[Mapping[str, object]]) -> str:
     )
     shown = printable(" ".join("; ".join(dict.fromkeys(filter(None, details))).split()))
     return f"{scope} written by AI{f' ({shown})' if shown else ''}."
-
-
-def html_note(text: str, element: str = "div") -> str:
-    escaped = _ACTIVE_IN_HTML.sub(lambda char: f"&#{ord(char[0])};", text)
-    attributes = f'class="ai-note" role="note" aria-label="AI disclosure" style="{_STYLE}"'
-    return f"<{element} {attributes}>{escaped}</{element}>"
-
-
-def rst_note(text: str) -> str:
-    """Raw HTML would take three lines, and only the HTML builders would show it."""
-    return ".. note:: " + _ACTIVE_IN_RST.sub(r"\\\g<0>", text)

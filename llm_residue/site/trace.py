@@ -12,20 +12,22 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from llm_residue.formats.fold import Folded
+from llm_residue.formats.markup import SHORT_TAG, TAG
 from llm_residue.formats.source import Passage
 from llm_residue.rules.rule import Problem
-from llm_residue.site.origin import Origin
+from llm_residue.site.published import Origin, Published
 
 _REACH = 400
 _WORD = re.compile(r"[^\W_]+")
-_TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
 _PIECE = re.compile(r"%[0-7][0-9A-F]|(?:%[89A-F][0-9A-F])+|.", re.DOTALL)
 _TYPED = dict.fromkeys('"„«»', '["“”]') | {"‘": "'", "…": r"\.\.\.", "–": "--", "—": "---"}
 _MAY_BE_RESPELLED = re.compile(rf"[^\W\d]\W*\s\W*[^\W\d]|[\n<%{''.join(_TYPED)}]")
-_GAP = r"(?:</?[a-zA-Z][^<>]{0,200}>|[\W_]){1,80}?"
+_GAP = rf"(?:{SHORT_TAG}|[\W_]){{1,80}}?"
 
 
-class Place(NamedTuple):
+class Copy(NamedTuple):
+    """A problem's text, where an origin has it too."""
+
     origin: Origin
     problem: Problem  # in the origin's `text`
 
@@ -57,24 +59,30 @@ _LIKENESSES: tuple[Callable[[_Surroundings], Hashable], ...] = (
 )
 
 
-def trace(
-    problems: Sequence[Problem], origins: Sequence[Origin], repeats: bool
-) -> Iterator[tuple[Problem, Place | None]]:
-    """With `repeats`, a copy that has no place of its own is taken to repeat the first one."""
+def trace(problems: list[Problem], text: Published) -> Iterator[tuple[Problem, Copy | None]]:
+    origins = text.origins() if text.origins else ()
     fold = cache(lambda passage: Folded(passage.text))
-    copies: dict[tuple[str, str], list[Problem]] = defaultdict(list)
+    alike: dict[tuple[str, str], list[Problem]] = defaultdict(list)
     for problem in problems:
-        copies[problem.rule, _text(problem)].append(problem)
-    for same in copies.values():
-        places = _places(same[0], origins, fold)
-        yield from _paired(same, places, repeats)
+        alike[problem.rule, problem.text].append(problem)
+    for same in alike.values():
+        yield from _paired(same, _copies(same[0], origins, fold), text.repeats)
+
+
+def in_file(origin: Origin, problem: Problem) -> Problem:
+    """Move a problem from a docstring to the file that holds it."""
+    if not origin.docstring:
+        return problem
+    start, end = origin.docstring.source_span(problem.start, problem.end)
+    return problem._replace(passage=origin.file.passages[0], start=start, end=end)
 
 
 def _paired(
-    problems: list[Problem], places: list[Place], repeats: bool
-) -> Iterator[tuple[Problem, Place | None]]:
+    problems: list[Problem], copies: list[Copy], repeats: bool
+) -> Iterator[tuple[Problem, Copy | None]]:
+    """With `repeats`, a problem that has no copy of its own is taken to repeat the first."""
     wanted = [_surroundings(problem) for problem in problems]
-    offered = [_surroundings(place.problem) for place in places]
+    offered = [_surroundings(copy.problem) for copy in copies]
     chosen: dict[int, int] = {}
     by_line: dict[Hashable, int] = {}
     for likeness in _LIKENESSES:
@@ -92,50 +100,53 @@ def _paired(
     fallback = next(iter(chosen.values()), None) if repeats else None
     for index, problem in enumerate(problems):
         found = chosen.get(index, by_line.get(wanted[index].line, fallback))
-        if found is None:
-            yield problem, None
-        else:
-            origin, (passage, start, end, *_) = places[found]
-            yield problem, Place(origin, problem._replace(passage=passage, start=start, end=end))
+        yield problem, None if found is None else _moved_to(copies[found], problem)
 
 
-def _places(
+def _moved_to(copy: Copy, problem: Problem) -> Copy:
+    passage, start, end = copy.problem[:3]
+    return Copy(copy.origin, problem._replace(passage=passage, start=start, end=end))
+
+
+def _copies(
     problem: Problem, origins: Sequence[Origin], fold: Callable[[Passage], Folded]
-) -> list[Place]:
+) -> list[Copy]:
     search = _searcher(problem)
-    places: dict[tuple[Passage, int], Place] = {}
+    copies: dict[tuple[Passage, int], Copy] = {}
     for origin in origins:
         for passage in origin.text.passages:
             folded = fold(passage)
             for span in search(folded.text):
                 start, end = map(folded.source_offset, span)
                 found = problem._replace(passage=passage, start=start, end=end)
-                places.setdefault(origin.in_file(found)[:2], Place(origin, found))
-    return sorted(places.values(), key=lambda place: is_example(place.problem))
+                copies.setdefault(in_file(origin, found)[:2], Copy(origin, found))
+    return sorted(copies.values(), key=lambda copy: is_example(copy.problem))
 
 
 def is_example(problem: Problem) -> bool:
     """The text stands in a page's code or comment. Strings in source code can be published."""
     passage = problem.passage
-    if passage.format.startswith("code:"):
-        return False
-    return passage.document.zone_at(problem.start) in ("code", "hidden")
+    return not passage.is_program and passage.document.zone_at(problem.start) in ("code", "hidden")
 
 
 def _searcher(problem: Problem) -> Callable[[str], Iterator[tuple[int, int]]]:
-    text = Folded(_text(problem)).text
+    text = Folded(problem.text).text
     ends_word = text[-1:].isalnum() and not _WORD.match(problem.passage.text, problem.end)
     # Tokens can come in thousands, all different, and `str.find` is far faster than a pattern.
     pattern = _pattern(text) if _MAY_BE_RESPELLED.search(text) else None
 
     def search(origin: str) -> Iterator[tuple[int, int]]:
-        spans = (m.span() for m in pattern.finditer(origin)) if pattern else _copies(text, origin)
+        spans = (
+            (m.span() for m in pattern.finditer(origin))
+            if pattern
+            else _literal_spans(text, origin)
+        )
         return (span for span in spans if not (ends_word and _WORD.match(origin, span[1])))
 
     return search
 
 
-def _copies(text: str, origin: str) -> Iterator[tuple[int, int]]:
+def _literal_spans(text: str, origin: str) -> Iterator[tuple[int, int]]:
     start = -1
     while (start := origin.find(text, start + 1)) >= 0:
         yield start, start + len(text)
@@ -144,7 +155,7 @@ def _copies(text: str, origin: str) -> Iterator[tuple[int, int]]:
 def _pattern(text: str) -> re.Pattern[str]:
     """The text itself or, for a phrase, its words with other markup between them."""
     spellings = [_as_written(text)]
-    reading = _TAG.sub("", text)
+    reading = TAG.sub("", text)
     words = list(_WORD.finditer(reading))
     if len(words) > 1 and any(char.isspace() for char in reading):
         head, tail = reading[: words[0].start()], reading[words[-1].end() :]
@@ -175,8 +186,4 @@ def _surroundings(problem: Problem) -> _Surroundings:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(Folded(_TAG.sub(" ", text)).text))
-
-
-def _text(problem: Problem) -> str:
-    return problem.passage.text[problem.start : problem.end]
+    return tuple(_WORD.findall(Folded(TAG.sub(" ", text)).text))

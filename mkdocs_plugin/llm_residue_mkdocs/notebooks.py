@@ -11,9 +11,8 @@ import jupytext  # type: ignore[import-untyped]
 from mkdocs.structure.pages import Page
 
 from llm_residue.formats.source import Source, read_source
-from llm_residue.model.text import encode
-from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.site.disclose import disclose, disclose_cells, without_prompts
+from llm_residue.site.published import is_labelled
 
 
 def as_notebook(file: Source) -> Source:
@@ -24,13 +23,13 @@ def as_notebook(file: Source) -> Source:
 def disclosed_stand_in(page: Page) -> Iterator[None]:
     """mkdocs-jupyter reads the page's file itself, so it gets a disclosed copy."""
     path = page.file.abs_src_path
-    if not path or not has_label_cue(page.file.content_string):
+    if not path or not is_labelled(page.file.content_string):
         yield
         return
     original = Path(path)
     with TemporaryDirectory() as folder:
         copy = Path(folder, original.name)
-        copy.write_bytes(encode(_published(read_source(original), notes=True)))
+        _write(copy, original, notes=True)
         # A notebook that is executed must still find the files beside it.
         for neighbour in original.parent.iterdir():
             if neighbour != original:
@@ -46,17 +45,20 @@ def disclosed_stand_in(page: Page) -> Iterator[None]:
 def scrub_download(page: Page) -> None:
     """`include_source` puts a copy of the file beside the page."""
     copy = Path(page.file.abs_dest_path).with_name(Path(page.file.src_uri).name)
-    if copy.is_file() and has_label_cue(page.file.content_string):
-        original = read_source(Path(page.file.abs_src_path or copy))
-        copy.write_bytes(encode(_published(original, notes=False)))
+    if copy.is_file() and is_labelled(page.file.content_string):
+        _write(copy, Path(page.file.abs_src_path or copy), notes=False)
+
+
+def _write(copy: Path, original: Path, notes: bool) -> None:
+    copy.write_text(_published(read_source(original), notes), "utf-8", "surrogateescape", "")
 
 
 def _published(file: Source, notes: bool) -> str:
-    edit = disclose if notes else without_prompts
-    if file.format == "notebook":
-        return edit(file.text, file.format)
+    if file.has_cells:
+        return disclose(file.text, file.format, notes=notes)
     # Only the Markdown reader sees a label in front matter, and only jupytext one in a cell.
-    text = edit(file.text, file.format) if file.format == "markdown" else file.text
+    is_script = file.passages[0].is_program
+    text = file.text if is_script else disclose(file.text, file.format, notes=notes)
     notebook = _read(text, file.path)
     if not disclose_cells(notebook, notes and text == file.text):
         return without_prompts(text, file.format)

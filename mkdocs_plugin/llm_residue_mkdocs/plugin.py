@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,12 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from llm_residue.model.errors import ResidueError
-from llm_residue.site.outcome import conclude
-from llm_residue.site.site import site_settings
-from llm_residue_mkdocs.pages import SiteCheck, config_file
-from llm_residue_mkdocs.rendering import Recorder
+from llm_residue import ResidueError
+from llm_residue.site.build import OWN_LINK, Build, error_line
+from llm_residue_mkdocs.origins import config_file
+from llm_residue_mkdocs.pages import SiteCheck
+from llm_residue_mkdocs.rendering import MarkdownTap
+from llm_residue_mkdocs.strip import strip_nav, strip_page
 
 log = get_plugin_logger("llm-residue")
 FIRST, LAST = 100, -100
@@ -30,7 +31,7 @@ def _as_plugin_error() -> Iterator[None]:
     try:
         yield
     except ResidueError as error:
-        raise PluginError(f"llm-residue: {error}") from error
+        raise PluginError(error_line(error)) from error
 
 
 class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
@@ -50,42 +51,42 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.dirty = dirty
 
     @event_priority(FIRST)
+    @_as_plugin_error()
     def on_config(self, config: MkDocsConfig) -> None:
-        self.config_file = config_file(config)
-        with _as_plugin_error():
-            settings = site_settings(self.config_file, self.options, "site_url", config.site_url)
-        # The preview's address is not the one that pages link to.
-        self.settings = settings._replace(check_own_links=False) if self.serving else settings
-        self.recorder = Recorder()
+        url = config.site_url or ""
+        self.build = Build("mkdocs", config_file(config), self.options, "site_url", url)
+        if self.serving:  # the preview's address is not the one that pages link to
+            self.build.settings = self.build.settings._replace(check_own_links=False)
+        self.settings = self.build.settings
+        self.tap = MarkdownTap()
         extensions: list[Any] = config.markdown_extensions
-        extensions.append(self.recorder)
+        extensions.append(self.tap)
         self.disclosure = None
-        if settings.disclose:
+        if self.settings.disclose:
             from llm_residue_mkdocs.disclosure import Disclosure
 
             self.disclosure = Disclosure(config)
             extensions.append(self.disclosure)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        self.site = SiteCheck(config, self.settings)
+        self.site = SiteCheck(config, self.build)
         self._rendering = None
         self._while_rendering = ExitStack()
 
     @event_priority(LAST)
+    @_as_plugin_error()
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         self.files = files
-        with _as_plugin_error():
-            self.site.check_config(nav.items)
-            self.site.check_static_pages(files)
+        self.site.check_config(nav.items)
+        self.site.check_static_pages(files)
         if self.settings.strip_tracking:
-            from llm_residue_mkdocs.strip import strip_nav
-
-            strip_nav(nav.items, self.settings)
+            strip_nav(nav.items, self.build)
 
     @event_priority(LAST)
+    @_as_plugin_error()
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         self._rendering = page
-        self.recorder.texts.clear()
+        self.tap.texts.clear()
         if self.disclosure:
             self._while_rendering.enter_context(self.disclosure.rendering(page))
 
@@ -94,16 +95,15 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self._rendering = None
         self._while_rendering.close()
         with _as_plugin_error():
-            self.site.check_page(page, self.recorder.texts, html)
+            self.site.check_page(page, self.tap.texts, html)
 
     @event_priority(LAST)
-    def _clean_content(self, html: str, /, **_: Any) -> str:
+    @_as_plugin_error()
+    def _clean_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         """The search index is made from this."""
-        if self.disclosure:
-            from llm_residue_mkdocs.disclosure import scrub_source_listings
-
-            html = scrub_source_listings(html)
-        return self._stripped(html)
+        return self._stripped(
+            self.disclosure.scrub_content(html, page) if self.disclosure else html
+        )
 
     on_page_content = CombinedEvent(_check_page, _clean_content)
 
@@ -134,25 +134,19 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             self._rendering = None
             self._while_rendering.close()
             self.site.findings.clear()
-            self.site.check_page(page, self.recorder.texts[:1], "")
+            with suppress(ResidueError):  # the first error is the one to show
+                self.site.check_page(page, self.tap.texts[:1], "")
             for finding in self.site.findings:
-                if finding.rule != "unknown-link":
+                if finding.rule != OWN_LINK:
                     log.warning("%s", finding)
 
+    @_as_plugin_error()
     def _stripped(self, html: str) -> str:
-        if not self.settings.strip_tracking:
-            return html
-        from llm_residue_mkdocs.strip import strip_page
-
-        with _as_plugin_error():
-            return strip_page(html, self.settings)
+        return strip_page(html, self.build) if self.settings.strip_tracking else html
 
     def _conclude_with_links(self, config: MkDocsConfig) -> None:
         """Only now have other plugins written their feeds and redirects, which links may name."""
-        from llm_residue.site.built_links import without_built
-
-        output = Path(config.site_dir)
-        self.site.findings = without_built(self.site.findings, config.site_url or "", output)
+        self.site.findings = self.build.without_built(self.site.findings, Path(config.site_dir))
         try:
             self._conclude(config)
         except PluginError:
@@ -162,22 +156,20 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                     os.utime(file.abs_dest_path, (0, 0))
             raise
 
+    @_as_plugin_error()
     def _conclude(self, config: MkDocsConfig) -> None:
-        with _as_plugin_error():
-            outcome = conclude(
-                self.site.findings,
-                self.settings,
-                ("mkdocs", self.config_file),
-                Path(config.docs_dir),
-                strict=config.strict,
-                covers=lambda path: not self.dirty or path.resolve() in self.site.read,
-            )
-        failed = outcome.failed and not self.serving
+        conclusion = self.build.conclude(
+            self.site.findings,
+            Path(config.docs_dir),
+            strict=config.strict,
+            covers=lambda path: not self.dirty or path.resolve() in self.site.read,
+        )
+        failed = conclusion.failed and not self.serving
         # `--quiet` shows only errors, and a strict server would stop at a warning.
         level = logging.ERROR if failed else logging.INFO if config.strict else logging.WARNING
-        for finding, is_warning in outcome.lines:
+        for finding, is_warning in conclusion.to_log:
             log.log(level if is_warning else logging.INFO, "%s", finding)
         if failed:
-            raise PluginError(f"llm-residue: {outcome.summary}")
-        if outcome.summary and not outcome.failed:
-            log.info(outcome.summary)
+            raise PluginError(f"llm-residue: {conclusion.summary}")
+        if conclusion.summary and not conclusion.failed:
+            log.info(conclusion.summary)

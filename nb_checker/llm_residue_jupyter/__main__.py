@@ -3,6 +3,5 @@
 import sys
 
 from llm_residue_jupyter import command, nbqa
-from llm_residue_jupyter.extract import is_extract
 
-sys.exit(nbqa.main() if any(map(is_extract, sys.argv[1:])) else command.main())
+sys.exit(nbqa.main() if any(map(nbqa.is_extract, sys.argv[1:])) else command.main())

@@ -2,10 +2,8 @@
 
 import argparse
 from collections.abc import Sequence
-from functools import partial
 
-from llm_residue.commands import check
-from llm_residue.commands.cli import run_command
+from llm_residue.commands.notebooks import check_notebooks
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -13,5 +11,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="nbresidue",
         description="Find what text pasted from a language model leaves behind in notebooks.",
     )
-    check.add_arguments(parser)
-    return run_command(partial(check.run, suffix=".ipynb"), parser.parse_intermixed_args(argv))
+    return check_notebooks(parser, argv)

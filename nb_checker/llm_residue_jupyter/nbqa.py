@@ -1,21 +1,22 @@
 """`nbqa llm_residue_jupyter`. Fixes go to nbQA's extract, and nbQA writes the notebook."""
 
 import argparse
-from importlib import import_module
+import re
+from functools import partial
 from pathlib import Path
-from typing import get_args
 
-from llm_residue.commands.cli import run_command
-from llm_residue.formats.source import Source
-from llm_residue.model.finding import Finding
-from llm_residue.model.settings import Mode, Settings
-from llm_residue.run.check import check_source
-from llm_residue.run.decide import decide
-from llm_residue.run.files import files_to_check
-from llm_residue.run.fix.apply import fix_source
-from llm_residue.run.tally import Tally
-from llm_residue_jupyter.cells import new_findings
-from llm_residue_jupyter.extract import Extract, notebook_of
+from llm_residue import FileError
+from llm_residue.commands.notebooks import check_extracts
+from llm_residue.formats.source import read_source
+from llm_residue.site.notebooks import MODES, Extract
+
+_NAME = re.compile(r"(?P<stem>.*)\w{8}_nbqa_ipynb\.(?:md|py)")
+_SEPARATOR = re.compile(r"^# %%NBQA-(?:MD|CELL)-SEP[0-9a-f]+\r?\n", re.MULTILINE)
+_STAND_IN_FOR_MAGIC = re.compile(r"0x[0-9A-F]+")
+
+
+def is_extract(path: str) -> bool:
+    return bool(_NAME.fullmatch(Path(path).name))
 
 
 def main() -> int:
@@ -23,36 +24,39 @@ def main() -> int:
     parser.add_argument("extracts", nargs="+", type=Path, metavar="NOTEBOOK")
     parser.add_argument("--fix", action="store_true")
     parser.add_argument("--strict", action="store_true")
-    parser.add_argument("--mode", choices=get_args(Mode), default="enforce")
+    parser.add_argument("--mode", choices=MODES, default="enforce")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     arguments, others = parser.parse_known_args()
     if others:
         parser.error(f"{others[0]} does not work under nbQA. Run nbresidue for the other flags.")
-    return run_command(_run, arguments)
+    extracts = {_notebook_of(file): file for file in arguments.extracts}
+    return check_extracts(
+        {nb: partial(_read, file, nb) for nb, file in extracts.items()}, arguments
+    )
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    extracts = {notebook_of(file): file for file in arguments.extracts}
-    tally = Tally()
-    for notebook, settings in files_to_check(extracts):
-        with tally.file(notebook):
-            extract = Extract(extracts[notebook])
-            source = (arguments.fix and _fixed(extract, settings, tally)) or extract.as_saved()
-            tally.findings += extract.renumbered(extract.own(new_findings(source, settings)))
-    decision = decide(tally.findings, arguments.mode, arguments.strict)
-    import_module(f"llm_residue.report.{arguments.format}").write(tally.result(), decision)
-    return 2 if tally.errors else int(decision.failed)
+def _notebook_of(extract: Path) -> Path:
+    stem = _NAME.sub(r"\g<stem>", extract.name)
+    notebook, jupytext = (extract.with_name(stem + suffix) for suffix in (".ipynb", ".md"))
+    return notebook if notebook.exists() else jupytext
 
 
-def _fixed(extract: Extract, settings: Settings, tally: Tally) -> Source | None:
-    def check(source: Source) -> list[Finding]:
-        return extract.own(check_source(source, settings))
+def _read(path: Path, notebook: Path) -> Extract:
+    file = read_source(path)
+    starts = [separator.end() for separator in _SEPARATOR.finditer(file.text)]
+    if file.text.strip() and not starts:
+        raise FileError("has cells that this nbQA separates in a new way. Run nbresidue.", notebook)
+    copies = zip(starts, _SEPARATOR.split(file.text)[1:], strict=True)
+    spans = [(start, start + len(copy.rstrip("\r\n"))) for start, copy in copies]
+    saved = read_source(notebook).passages if notebook.suffix == ".ipynb" else []
+    return Extract(file, spans, notebook, saved, _is_copy)
 
-    before = extract.as_extracted()
-    findings = check(before)
-    after = fix_source(before, check, findings)[0]
-    if after.text == before.text:
-        return None
-    extract.write(after)
-    tally.fixed += sum(finding.fixable for finding in findings)
-    return after
+
+def _is_copy(copy: str, saved: str) -> bool:
+    """Equal but for what nbQA changes: blank lines, a final semicolon and magics."""
+    copied, original = (text.replace(";", "").split() for text in (copy, saved))
+    if copied == original or not _STAND_IN_FOR_MAGIC.search(copy):
+        return copied == original
+    lines = copy.replace(";", "").splitlines()
+    kept = (line for line in lines if not _STAND_IN_FOR_MAGIC.search(line))
+    return {word for line in kept for word in line.split()} <= set(original)

@@ -3,12 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from llm_residue.formats.source import read_source
-from llm_residue.model.errors import ResidueError
-from llm_residue.model.finding import printable
-from llm_residue.run.decide import fails
-from llm_residue.run.files import files_to_check
-from llm_residue_jupyter.cells import new_findings
+from llm_residue import ResidueError, check_paths, load_settings
+from llm_residue.site.build import error_line
+from llm_residue.site.notebooks import log_findings
 
 
 def post_save(os_path: str, contents_manager: Any, **_: object) -> None:
@@ -16,14 +13,14 @@ def post_save(os_path: str, contents_manager: Any, **_: object) -> None:
         return
     log = contents_manager.log
     try:
-        for path, settings in files_to_check([os_path]):
-            for finding in new_findings(read_source(path), settings):
-                counts = fails(finding.severity, settings.mode, strict=True)
-                (log.warning if counts else log.info)("%s", finding)
+        result = check_paths(os_path)
+        log_findings(result.findings, load_settings(Path(os_path).parent), log)
+        if result.errors:
+            raise result.errors[0]
     except ResidueError as error:
-        log.warning("llm-residue: %s", printable(str(error)))
+        log.warning("%s", error_line(error))
     except Exception:  # the server would tell the user that the save had failed
-        log.exception("llm-residue could not check %s", printable(os_path))
+        log.exception("llm-residue could not check %r", os_path)
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

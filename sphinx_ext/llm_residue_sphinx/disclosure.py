@@ -4,11 +4,11 @@ from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 
-from llm_residue.site.disclose import disclose, without_prompts
-from llm_residue.site.origin import file_origins
-from llm_residue.site.prompts import scrub_copies, scrub_excerpts
+from llm_residue.site.build import host_part
+from llm_residue.site.disclose import disclose, scrub_copies, scrub_excerpts, without_prompts
+from llm_residue.site.published import file_origins
+from llm_residue_sphinx.extension import exit_on_error
 from llm_residue_sphinx.pages import page_format
 
 
@@ -27,18 +27,13 @@ def scrub_output(app: Sphinx) -> None:
 
 
 def _disclose_page(app: Sphinx, docname: str, text: list[str]) -> None:
-    text[0] = _published(text[0], page_format(app, Path(app.env.doc2path(docname))))
+    if format := page_format(app, Path(app.env.doc2path(docname))):
+        text[0] = disclose(text[0], format)
 
 
 def _disclose_include(app: Sphinx, path: Path, docname: str, text: list[str]) -> None:
-    format = page_format(app, Path(path)) or page_format(app, Path(app.env.doc2path(docname)))
-    text[0] = _published(text[0], format, included=True)
-
-
-def _published(text: str, format: str | None, included: bool = False) -> str:
-    if format in ("rst", "markdown", "notebook"):
-        return disclose(text, format, included)
-    return without_prompts(text, format) if format else text
+    if format := page_format(app, Path(path)) or page_format(app, Path(app.env.doc2path(docname))):
+        text[0] = disclose(text[0], format, included=True)
 
 
 def _scrub_listings(app: Sphinx, doctree: nodes.document) -> None:
@@ -52,9 +47,12 @@ def _scrub_listings(app: Sphinx, doctree: nodes.document) -> None:
                 block[:] = [nodes.Text(scrubbed)]
 
 
-def _scrub_viewcode(app: Sphinx, env: BuildEnvironment) -> None:
+def _scrub_viewcode(app: Sphinx, env: object) -> None:
     """Its event for supplying source would have us redo its search for definitions."""
-    modules = getattr(env, "_viewcode_modules", {})
+    if "sphinx.ext.viewcode" not in app.extensions:
+        return
+    with exit_on_error():
+        modules = host_part(env, "_viewcode_modules", "Sphinx")
     for name, entry in modules.items():
         if entry:
             modules[name] = (without_prompts(entry[0], "code:python"), *entry[1:])

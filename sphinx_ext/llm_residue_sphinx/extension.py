@@ -11,12 +11,11 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from llm_residue.model.errors import FileError, ResidueError
-from llm_residue.model.finding import printable
-from llm_residue.site.outcome import Outcome, conclude, unreadable
-from llm_residue.site.site import site_settings
-from llm_residue_sphinx.pages import Reading, check_config, conf_file
-from llm_residue_sphinx.record import fingerprint, record_of
+from llm_residue import Finding, ResidueError
+from llm_residue.site.build import OWN_LINK, Build, Conclusion, error_line
+from llm_residue_sphinx.pages import Inputs, conf_file, config_text
+from llm_residue_sphinx.record import record_of
+from llm_residue_sphinx.strip import strip_links
 
 log = logging.getLogger(__name__)
 WARNING_TYPE = "llm_residue"
@@ -25,13 +24,13 @@ BEFORE_COLLECTORS = 400  # they copy toctrees and image addresses into the envir
 
 
 @contextmanager
-def _exit_on_error() -> Iterator[None]:
+def exit_on_error() -> Iterator[None]:
     """Sphinx answers any exception with a crash report that asks users to file a Sphinx bug."""
     try:
         yield
     except ResidueError as error:
         log.info("")
-        log.critical("llm-residue: %s", printable(str(error)))
+        log.critical("%s", error_line(error))
         raise SystemExit(2) from error
 
 
@@ -44,7 +43,7 @@ def _options(app: Sphinx) -> object:
 
 
 class Extension:
-    reading: Reading | None = None
+    inputs: Inputs | None = None
 
     def connect(self, app: Sphinx) -> None:
         app.connect("builder-inited", self.start, FIRST)
@@ -59,11 +58,11 @@ class Extension:
     def start(self, app: Sphinx) -> None:
         self.started = time.time()
         options, url = _options(app), app.config.html_baseurl
-        with _exit_on_error():
-            self.settings = site_settings(conf_file(app), options, "html_baseurl", url)
+        with exit_on_error():
+            self.build = Build("sphinx", conf_file(app), options, "html_baseurl", url)
         if "autodoc-process-docstring" in app.events.events:
             app.connect("autodoc-process-docstring", self.docstring_read, FIRST)
-        if self.settings.disclose:
+        if self.build.settings.disclose:
             from llm_residue_sphinx import disclosure
 
             disclosure.connect(app)
@@ -71,14 +70,14 @@ class Extension:
     def outdated(self, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
         record = record_of(env)
         previous = record.fingerprint
-        with _exit_on_error():
-            record.fingerprint = fingerprint(self.settings, app.config.html_baseurl)
+        with exit_on_error():
+            record.fingerprint = self.build.fingerprint()
         record.known_documents |= env.found_docs
         return set() if previous == record.fingerprint else env.found_docs
 
     def purge(self, app: Sphinx, env: BuildEnvironment, docname: str) -> None:
         record_of(env).findings.pop(docname, None)
-        self.reading = None
+        self.inputs = None
 
     def merge(
         self, app: Sphinx, env: BuildEnvironment, docnames: set[str], other: BuildEnvironment
@@ -88,60 +87,59 @@ class Extension:
 
     def source_read(self, app: Sphinx, docname: str, text: list[str]) -> None:
         # Extensions that parse a piece of text on the side raise these events again.
-        if not self.reading or self.reading.docname != docname:
-            self.reading = Reading(app, docname, text[0])
+        if not self.inputs or self.inputs.docname != docname:
+            self.inputs = Inputs(app, docname, text[0])
 
     def include_read(self, app: Sphinx, path: Path, docname: str, text: list[str]) -> None:
-        if self.reading:
-            self.reading.includes.setdefault((app.srcdir / path).resolve(), []).append(text[0])
+        if self.inputs:
+            self.inputs.includes.setdefault((app.srcdir / path).resolve(), []).append(text[0])
 
     def docstring_read(
         self, app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]
     ) -> None:
-        if self.reading:
-            self.reading.documented.append((name, documented))
-            self.reading.docstrings.append("\n".join(lines))
+        if self.inputs:
+            self.inputs.documented.append((name, documented))
+            self.inputs.docstrings.append("\n".join(lines))
 
     def doctree_read(self, app: Sphinx, doctree: nodes.document) -> None:
-        if not (reading := self.reading):
+        if not (inputs := self.inputs):
             return
-        with _exit_on_error():
-            try:
-                findings = reading.check(doctree, self.settings)
-            except FileError as error:
-                findings = [unreadable(error, reading.path)]
-        if self.settings.strip_tracking:
-            from llm_residue_sphinx.strip import strip_links
-
-            strip_links(doctree, self.settings)
-        record_of(app.env).findings[reading.docname] = findings
+        with exit_on_error():
+            findings, files = self.build.check(inputs.path, inputs.texts(doctree))
+        record_of(app.env).findings[inputs.docname] = findings
+        # A mended docstring or a new suppression must make Sphinx read this document again.
+        for path in files - {inputs.path}:
+            app.env.note_dependency(str(path))
+        if self.build.settings.strip_tracking:
+            strip_links(doctree, self.build)
 
     def finish(self, app: Sphinx, exception: Exception | None) -> None:
         if exception:
             return
-        with _exit_on_error():
-            if self.settings.disclose:
+        with exit_on_error():
+            if self.build.settings.disclose:
                 from llm_residue_sphinx.disclosure import scrub_output
 
                 scrub_output(app)
-            outcome = self._conclude(app)
-        for finding, is_warning in outcome.lines:
+            conclusion = self._conclude(app)
+        for finding, is_warning in conclusion.to_log:
             if is_warning:
-                # Sphinx takes a location without a colon for a document's name.
-                location = printable(finding.location) + ("" if finding.line else ":")
                 message = f"{finding.rule} {finding.message}"
+                # Sphinx takes a location without a colon for a document's name.
+                location = str(finding).removesuffix(f": {message}") + ("" if finding.line else ":")
                 log.warning(
                     "%s", message, location=location, type=WARNING_TYPE, subtype=finding.rule
                 )
             else:
                 log.info("%s", finding)
-        if outcome.summary:
-            log.info("llm-residue: %s", outcome.summary)
-        if outcome.failed:
+        if conclusion.summary:
+            log.info("llm-residue: %s", conclusion.summary)
+        if conclusion.failed:
             app.statuscode = 1
 
-    def _conclude(self, app: Sphinx) -> Outcome:
-        findings = check_config(app, self.settings)
+    def _conclude(self, app: Sphinx) -> Conclusion:
+        # Themes write the config's values into pages themselves, where nothing strips their links.
+        findings = self.build.check(conf_file(app), [config_text(app)], strips=False)[0]
         for _, found in sorted(record_of(app.env).findings.items()):
             findings += found
         suppressed = app.config.suppress_warnings
@@ -151,14 +149,20 @@ class Extension:
             if not logging.is_suppressed_warning(WARNING_TYPE, finding.rule, suppressed)
         ]
         unchecked = None
-        if self.settings.check_own_links and app.builder.name in ("html", "dirhtml"):
-            from llm_residue_sphinx.own_links import without_built_links
-
-            findings = without_built_links(app, findings, self.started)
-        elif self.settings.check_own_links:
-            unchecked = "unknown-link"
-        builder = ("sphinx", conf_file(app))
+        if self.build.settings.check_own_links and app.builder.name in ("html", "dirhtml"):
+            findings = self._without_built(app, findings)
+        elif self.build.settings.check_own_links:
+            unchecked = OWN_LINK
         # Under `-W`, Sphinx itself fails the build on our warnings.
-        return conclude(
-            findings, self.settings, builder, Path(app.srcdir), strict=False, unchecked=unchecked
-        )
+        return self.build.conclude(findings, Path(app.srcdir), strict=False, unchecked=unchecked)
+
+    def _without_built(self, app: Sphinx, findings: list[Finding]) -> list[Finding]:
+        builder: Any = app.builder
+        deleted = record_of(app.env).known_documents - app.env.found_docs
+        left_behind = {Path(builder.get_outfilename(docname)) for docname in deleted}
+
+        def is_stale(file: Path) -> bool:
+            # This run may have written a redirect in a deleted page's place.
+            return file in left_behind and file.stat().st_mtime < self.started
+
+        return self.build.without_built(findings, Path(app.outdir), is_stale)

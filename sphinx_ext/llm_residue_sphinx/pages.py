@@ -12,13 +12,18 @@ from sphinx.application import Sphinx
 from sphinx.util.i18n import docname_to_domain
 
 from llm_residue.formats.source import Source
-from llm_residue.formats.table import format_of
-from llm_residue.model.finding import Finding
-from llm_residue.model.settings import Settings
-from llm_residue.site.origin import Origin, file_origins, whole
-from llm_residue.site.page import PageCheck
-from llm_residue.site.site import values_as_page
-from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html, split_at_colon
+from llm_residue.site.published import (
+    Origin,
+    Published,
+    assembled,
+    docstring_origins,
+    file_origins,
+    format_for,
+    values_as_page,
+    whole,
+)
+from llm_residue.site.rendered import split_at_colon
+from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html
 
 _FORMATS = {"restructuredtext": "rst", "markdown": "markdown", "myst-nb": "markdown"}
 _PUBLISHED_CONFIG = (
@@ -32,7 +37,7 @@ _PUBLISHED_CONFIG = (
 _DOCSTRING_STYLES = ("sphinx.ext.napoleon", "numpydoc")
 
 
-class Reading:
+class Inputs:
     """What Sphinx has read for the document in hand."""
 
     def __init__(self, app: Sphinx, docname: str, text: str) -> None:
@@ -43,37 +48,27 @@ class Reading:
         self.includes: dict[Path, list[str]] = {}  # the parts that were taken from each
         self.documented: list[tuple[str, object]] = []
         self.docstrings: list[str] = []
-        self.format = page_format(app, self.path)
 
-    def check(self, doctree: nodes.document, settings: Settings) -> list[Finding]:
-        check = PageCheck(settings, self.app.config.html_baseurl)
-        if settings.excludes(self.path):
-            return []
-        is_notebook = self.format == "notebook"
-        if self.format:
-            verdict = None if is_notebook else FileInTree(doctree, self.path).verdict
-            check.check_file(Source(self.text, self.path, self.format), verdict)
-        for included in file_origins(
-            self.includes, "markdown" if is_notebook else self.format or "rst"
-        ):
-            in_tree = FileInTree(doctree, included.file.path, self.includes[included.file.path])
-            check.check_part(included.file, in_tree.verdict, in_tree.holds)
-        origins = cache(lambda: self._origins(check, doctree))
-        if is_notebook:  # its doctree has the outputs too
-            check.check_published(self._docstrings_as_page(), origins, repeats=True)
-        else:
-            html = as_html(doctree)
-            check.check_published(Source(html, self.path, "html"), origins, repeats=True)
-            if any(name in self.app.extensions for name in _DOCSTRING_STYLES):
-                written = self._docstrings_as_page()
-                check.check_published(written, origins, repeats=True, only=split_at_colon(html))
-        # A mended docstring or a new suppression must bring this document's turn round again.
-        for path in check.files.keys() - {self.path}:
-            self.app.env.note_dependency(str(path))
-        return check.findings()
-
-    def _docstrings_as_page(self) -> Source:
-        return Source("\n\n..\n\n".join(self.docstrings).replace("\0", " "), self.path, "rst")
+    def texts(self, doctree: nodes.document) -> Iterator[Published]:
+        format = page_format(self.app, self.path)
+        files = [Source(self.text, self.path, format)] if format else []
+        has_cells = any(file.has_cells for file in files)  # then its doctree has the outputs too
+        for file in files:
+            in_tree = FileInTree(doctree, self.path)
+            yield Published(file, prose_test=None if has_cells else in_tree.prose_test)
+        for file, _, _ in file_origins(self.includes, "markdown" if has_cells else format or "rst"):
+            in_tree = FileInTree(doctree, file.path, self.includes[file.path])
+            yield Published(file, prose_test=in_tree.prose_test, shows=in_tree.shows)
+            files.append(file)
+        origins = cache(lambda: self._origins(files, doctree))
+        docstrings = Published(assembled(self.docstrings, self.path, "rst"), origins, repeats=True)
+        if has_cells:
+            yield docstrings
+            return
+        html = as_html(doctree)
+        yield Published(Source(html, self.path, "html"), origins, repeats=True)
+        if self.docstrings and any(name in self.app.extensions for name in _DOCSTRING_STYLES):
+            yield docstrings._replace(shows=split_at_colon(html))
 
     def _translations(self) -> Iterator[Path]:
         config = self.app.config
@@ -81,9 +76,7 @@ class Reading:
         for folder in config.locale_dirs:
             yield Path(self.app.srcdir, folder, config.language, "LC_MESSAGES", name)
 
-    def _origins(self, check: PageCheck, doctree: nodes.document) -> list[Origin]:
-        from llm_residue.site.docstrings import docstring_origins
-
+    def _origins(self, checked: list[Source], doctree: nodes.document) -> list[Origin]:
         sources = {element.source or "" for element in doctree.findall(nodes.Element)}
         names = [name for name, _ in self.documented]
         names += (source.partition(DOCSTRING)[2] for source in sources)
@@ -99,22 +92,19 @@ class Reading:
             conf_file(self.app),
         ]
         paths = [Path(os.path.normpath(path)) for path in paths]
-        others = [path for path in paths if path not in check.files]
+        others = [path for path in paths if all(path != file.path for file in checked)]
         python = [path for path in others if path.suffix in (".py", ".pyi")]
         return [
-            *map(whole, check.files.values()),
+            *map(whole, checked),
             *docstring_origins(python, "rst", names),
             *file_origins((path for path in others if path not in python), "markdown"),
         ]
 
 
-def check_config(app: Sphinx, settings: Settings) -> list[Finding]:
+def config_text(app: Sphinx) -> Published:
     file = conf_file(app)
     values = values_as_page([app.config[key] for key in _PUBLISHED_CONFIG], file)
-    # Themes write these into pages themselves, where nothing strips their links.
-    check = PageCheck(settings._replace(strip_tracking=False), app.config.html_baseurl)
-    check.check_published(values, lambda: file_origins([file], "code:python"), repeats=True)
-    return check.findings()
+    return Published(values, lambda: file_origins([file], "code:python"), repeats=True)
 
 
 def conf_file(app: Sphinx) -> Path:
@@ -122,13 +112,8 @@ def conf_file(app: Sphinx) -> Path:
 
 
 def page_format(app: Sphinx, path: Path) -> str | None:
-    if format_of(path.name) == "notebook":
-        return "notebook"
-    kinds = (
-        kind for suffix, kind in app.config.source_suffix.items() if path.name.endswith(suffix)
-    )
-    kind = next(kinds, "")
-    return _FORMATS.get(kind or "") or format_of(path.name)
+    kinds = (kind for end, kind in app.config.source_suffix.items() if path.name.endswith(end))
+    return format_for(path, declared=_FORMATS.get(next(kinds, "") or ""))
 
 
 def _defining_files(documented: object) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """A doctree's text as plain HTML for the engine, and its say on what is prose."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,10 +8,8 @@ from typing import Any
 from docutils import nodes
 from sphinx import addnodes
 
-from llm_residue.formats.fold import spelling
 from llm_residue.formats.source import Passage
-from llm_residue.model.text import Span
-from llm_residue.rules.rule import Problem
+from llm_residue.site.rendered import letters, prose_by_counts, shows_line
 
 DOCSTRING = ":docstring of "
 
@@ -42,20 +39,15 @@ _TAGS: tuple[tuple[type | tuple[type, ...], str], ...] = (
     (nodes.transition, "hr"),
     (nodes.TextElement, "p"),
 )
-_REACH = 200
-_TAG = re.compile(r"<[^<>]*>")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
-class _TagByClass(dict[type, str]):
-    def __missing__(self, kind: type) -> str:
-        tags = (tag for kinds, tag in _TAGS if issubclass(kind, kinds))
-        # autosummary's table is a kind of comment, yet is shown.
-        self[kind] = "span" if kind.__name__ == "autosummary_table" else next(tags, "span")
-        return self[kind]
+def _tag_of_class(kind: type) -> str:
+    if kind.__module__.startswith("sphinx.ext.autosummary"):
+        return "span"  # its table is a kind of comment, yet is shown
+    return next((tag for kinds, tag in _TAGS if issubclass(kind, kinds)), "span")
 
 
-_TAG_OF = _TagByClass()
+_tag_of: Callable[[Any], str] = cache(_tag_of_class)
 
 
 def as_html(element: nodes.Element) -> str:
@@ -69,7 +61,7 @@ def _write(parent: nodes.Element, pieces: list[str]) -> None:
     """This visits every node of every page, so it avoids docutils' slower visitors."""
     children: list[Any] = parent.children
     for node in children:
-        tag = _TAG_OF[type(node)]
+        tag = _tag_of(type(node))
         if tag == "text":
             pieces.append(node.replace("<", "&lt;") if "<" in node else node)
         elif tag == "span":
@@ -89,7 +81,7 @@ def _write(parent: nodes.Element, pieces: list[str]) -> None:
             pieces.append("<pre></pre>\n")
         elif tag:
             # A cell's or an item's only paragraph is the cell or the item.
-            is_bare = tag == "p" and _TAG_OF[type(parent)] in ("td", "li") and len(parent) == 1
+            is_bare = tag == "p" and _tag_of(type(parent)) in ("td", "li") and len(parent) == 1
             pieces.append("" if is_bare else f"<{tag}>")
             _write(node, pieces)
             pieces.append("" if is_bare else "</code>" if tag == "code" else f"\n</{tag}>")
@@ -112,20 +104,6 @@ def _link(url: str) -> str:
     return '<a href="{} ">'.format(url.replace('"', "&quot;"))
 
 
-def split_at_colon(html: str) -> Callable[[Problem], bool]:
-    """napoleon takes `Size [cite: 3]` for a type and a description, and publishes the halves."""
-    published = cache(lambda: _letters(_TAG.sub("", html)))
-
-    def test(problem: Problem) -> bool:
-        passage, start, end = problem[:3]
-        colon = passage.text.find(":", start, end)
-        if colon < 0 or passage.text[start:end] in html:
-            return False
-        return _letters(passage.text[passage.line_span(start)[0] : colon]) in published()
-
-    return test
-
-
 class FileInTree:
     """What Sphinx made of one file. Lines are only hints in a doctree, so this goes by text."""
 
@@ -135,43 +113,20 @@ class FileInTree:
         self.parts = [part.strip() for part in parts]  # reST names them; MyST gives the whole file
         self._spans = cache(lambda text: [(text.find(part), len(part)) for part in self.parts])
 
-    def verdict(self, passage: Passage, spans: Sequence[Span]) -> dict[int, bool]:
-        """Our own reader decides for text that the doctree has both as prose and as code."""
-        starts: dict[str, set[int]] = {}
-        for start, end in spans:
-            if passage.document.zone_at(start) in ("prose", "code"):
-                starts.setdefault(spelling(passage.text[start:end]), set()).add(start)
-        prose, code = self._prose_and_code
-        is_prose = {}
-        for words, offsets in starts.items():
-            in_prose, in_code = prose.count(words), code.count(words)
-            if not (in_prose and in_code) and in_prose + in_code >= len(offsets):
-                is_prose.update(dict.fromkeys(offsets, bool(in_prose)))
-        return is_prose
+    def prose_test(self, passage: Passage, spans: Sequence[tuple[int, int]]) -> dict[int, bool]:
+        return prose_by_counts(passage, spans, *self._prose_and_code)
 
-    def holds(self, problem: Problem) -> bool:
+    def shows(self, passage: Passage, start: int, end: int) -> bool:
         """Whether an include took this part of the file."""
-        passage, start, end = problem[:3]
         spans = self._spans(passage.text)
-        if not any(first < 0 or first <= start < first + length for first, length in spans):
-            return False
-        line_start, line_end = passage.line_span(start)
-        before = passage.text[max(0, start - _REACH) : line_start]
-        after = passage.text[line_end : end + _REACH]
-        lines = [passage.text[max(line_start, start - _REACH) : min(line_end, end + _REACH)]]
-        zone = passage.document.zone_at(start)
-        if zone == "fence" or passage.document.block_at(start).role == "marker":
-            # The doctree keeps only what such a line encloses.
-            lines += [before.rstrip().rpartition("\n")[2], after.lstrip().partition("\n")[0]]
-        prose, code = self._written
-        written = f"{prose} {code}" if zone in ("code", "fence") else prose
-        return any(letters in written for letters in map(_letters, lines) if letters)
+        is_named = any(first < 0 or first <= start < first + length for first, length in spans)
+        return is_named and shows_line(passage, start, end, *self._written)
 
     @cached_property
     def _written(self) -> tuple[str, str]:
         prose = (e.rawsource or "" for e in self._elements if not isinstance(e, _CODE_BLOCKS))
         code = (e.astext() for e in self._elements if isinstance(e, _CODE_BLOCKS))
-        return _letters("".join(prose)), _letters("".join(code))
+        return letters("".join(prose)), letters("".join(code))
 
     @cached_property
     def _elements(self) -> list[nodes.Element]:
@@ -194,11 +149,7 @@ class FileInTree:
                 ancestors.append(parent)
                 parent = parent.parent
             nearest = next((element for element in ancestors if element.source), None)
-            tags = {_TAG_OF[type(element)] for element in ancestors}
+            tags = {_tag_of(type(element)) for element in ancestors}
             if id(nearest) in ours and not tags & {"", "raw"}:
                 (code if tags & {"pre", "code"} else prose).append(text.astext())
-        return spelling(" ".join(prose)), spelling(" ".join(code))
-
-
-def _letters(text: str) -> str:
-    return _NOT_ALPHANUMERIC.sub("", text)
+        return " ".join(prose), " ".join(code)

@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from builds import files_holding, notebook, output_files, place, planted, sphinx
+from builds import files_holding, notebook, output_files, place, planted, real_builds, sphinx
+
+pytestmark = real_builds
 
 SITE = {
     "docs/conf.py": '''\

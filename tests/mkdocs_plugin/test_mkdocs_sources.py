@@ -3,7 +3,9 @@
 import re
 
 import pytest
-from builds import mkdocs, notebook, output_files, place, planted, run
+from builds import mkdocs, notebook, output_files, place, planted, real_builds, run
+
+pytestmark = real_builds
 
 CONFIG = """\
 INHERIT: parts/base.yml

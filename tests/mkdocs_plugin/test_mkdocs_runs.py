@@ -9,7 +9,9 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from builds import files_holding, mkdocs, notebook, place, planted, run
+from builds import files_holding, mkdocs, notebook, place, planted, real_builds, run
+
+pytestmark = real_builds
 
 RESIDUE = "# Home\n\nText [cite: 1].\n"
 TRACKED = "https://example.org/a?utm_source=chatgpt.com"
