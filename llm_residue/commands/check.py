@@ -20,7 +20,6 @@ from llm_residue.model.text import decode, encode
 from llm_residue.run.check import check_source
 from llm_residue.run.decide import decide
 from llm_residue.run.files import files_to_check
-from llm_residue.run.fix.apply import fix_source
 from llm_residue.run.settings.load import load_settings
 from llm_residue.run.tally import Tally
 
@@ -113,6 +112,8 @@ def _mend(
     findings = check_source(source, settings)
     if not _needs_mending(findings, arguments):
         return source, findings
+    from llm_residue.run.fix.apply import fix_source
+
     fixed, remaining = fix_source(source, partial(check_source, settings=settings), findings)
     if arguments.diff:
         from llm_residue.report.diff import write_diff

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from llm_residue.formats.source import Source
 from llm_residue.model.errors import ResidueError, reading
 from llm_residue.model.finding import Finding
 from llm_residue.model.settings import Mode, Settings
-from llm_residue.rules.page import DraftSource, Page
+from llm_residue.rules.page import Page
 from llm_residue.rules.table import RULES, amended, find_problems, severities
 from llm_residue.run.check import locate, with_final_edits
 from llm_residue.run.decide import decide
+
+if TYPE_CHECKING:
+    from llm_residue.rules.addresses import DraftSource
 
 DRAFT_RULES = {name: rule for name, rule in RULES.items() if rule.in_drafts}
 
@@ -48,7 +51,7 @@ def lint_draft(
 
 
 def judge(
-    draft: Source, sources: list[DraftSource] | None, mode: Mode, settings: Settings, strict: bool
+    draft: Source, sources: "list[DraftSource] | None", mode: Mode, settings: Settings, strict: bool
 ) -> Verdict:
     all_on = {name: rule.severity for name, rule in DRAFT_RULES.items()}
     levels = severities(settings._replace(severity={**all_on, **settings.severity}), draft.path)

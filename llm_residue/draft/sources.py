@@ -9,8 +9,7 @@ from llm_residue.formats.source import read_source
 from llm_residue.model.errors import ResidueError
 from llm_residue.model.finding import quote
 from llm_residue.model.text import BOM
-from llm_residue.rules.addresses import normalise
-from llm_residue.rules.page import DraftSource
+from llm_residue.rules.addresses import DraftSource, normalise
 
 _SHAPE = '{"url": "https://…" or null, "text": "…"}'
 

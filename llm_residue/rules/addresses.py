@@ -39,6 +39,13 @@ class Address(NamedTuple):
     query: tuple[str, ...]  # sorted, without tracking parameters
 
 
+class DraftSource(NamedTuple):
+    """One of the texts that a draft's model was given."""
+
+    address: Address | None
+    text: str
+
+
 def parameters(url: str) -> list[Parameter]:
     """Those of the query, and of a query in the fragment, as single-page sites have."""
     first_marks = {url.find("?"), url.find("?", url.find("#") + 1)}

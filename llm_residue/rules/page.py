@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from llm_residue.formats.fold import Folded, spelling
 from llm_residue.formats.source import Passage, Source
@@ -13,17 +13,10 @@ from llm_residue.rules.forms.candidates import Candidate, matches
 from llm_residue.rules.forms.screen import screen_for, screen_of
 
 if TYPE_CHECKING:
-    from llm_residue.rules.addresses import Address
+    from llm_residue.rules.addresses import DraftSource
 
 # A host's say on which spans are prose, by their start. Our reader decides those left out.
 ProseTest = Callable[[Passage, Sequence[Span]], Mapping[int, bool]]
-
-
-class DraftSource(NamedTuple):
-    """One of the texts that a draft's model was given."""
-
-    address: "Address | None"
-    text: str
 
 
 class Screened:
@@ -53,7 +46,7 @@ class Page:
         prose_test: ProseTest | None = None,
         site_url: str = "",
         is_draft: bool = False,
-        sources: list[DraftSource] | None = None,
+        sources: "list[DraftSource] | None" = None,
     ) -> None:
         self.source = source
         self.settings = settings

@@ -164,7 +164,7 @@ def test_too_little_memory_to_fix_leaves_the_file(project, check_json, monkeypat
         raise MemoryError
 
     project({"a.md": f"One {T}"})
-    monkeypatch.setattr("llm_residue.commands.check.fix_source", fail)
+    monkeypatch.setattr("llm_residue.run.fix.apply.fix_source", fail)
     code, report = check_json("--fix")
     assert (code, len(report["findings"]), report["errors"][0]["path"]) == (2, 1, "a.md")
     assert Path("a.md").read_text() == f"One {T}"

@@ -8,11 +8,11 @@ from llm_residue.formats.comments import C_COMMENT, HASH_OR_SLASH_COMMENT
 from llm_residue.formats.samples import Code, blank, code_blocks, code_spans
 from llm_residue.formats.source import Source
 from llm_residue.model.finding import quote
+from llm_residue.rules.addresses import DraftSource
 from llm_residue.rules.names.definitions import defined_in_block, defined_in_span
 from llm_residue.rules.names.imports import Import, python_imports
 from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING, WORD_CHAR, Word, words
 from llm_residue.rules.names.vocabulary import BUILTINS, MEMBERS, NAMESPACES, STANDARD_MODULES
-from llm_residue.rules.page import DraftSource
 from llm_residue.rules.rule import Problem, Rule
 
 _WORD = re.compile(f"{WORD_CHAR}+")
