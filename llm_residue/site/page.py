@@ -35,6 +35,8 @@ class _File:
 
 
 class PageCheck:
+    """Gathers problems by the file that holds them, and then judges each file once."""
+
     def __init__(self, texts: Iterable[Published], settings: Settings, site_url: str) -> None:
         self.settings = settings
         self.files: dict[Path, _File] = {}

@@ -66,9 +66,12 @@ def shows_line(passage: Passage, start: int, end: int, prose: str, code: str) ->
 
 def split_at_colon(html: str) -> Callable[[Passage, int, int], bool]:
     """napoleon takes `Size [cite: 3]` for a type and a description, and publishes the halves."""
-    from llm_residue.formats.markup import TAG
 
-    published = cache(lambda: letters(TAG.sub("", html)))
+    @cache
+    def published() -> str:
+        from llm_residue.formats.markup import TAG
+
+        return letters(TAG.sub("", html))
 
     def shows(passage: Passage, start: int, end: int) -> bool:
         colon = passage.text.find(":", start, end)

@@ -100,12 +100,11 @@ def _paired(
     fallback = next(iter(chosen.values()), None) if repeats else None
     for index, problem in enumerate(problems):
         found = chosen.get(index, by_line.get(wanted[index].line, fallback))
-        yield problem, None if found is None else _moved_to(copies[found], problem)
-
-
-def _moved_to(copy: Copy, problem: Problem) -> Copy:
-    passage, start, end = copy.problem[:3]
-    return Copy(copy.origin, problem._replace(passage=passage, start=start, end=end))
+        if found is None:
+            yield problem, None
+        else:
+            origin, (passage, start, end, *_) = copies[found]
+            yield problem, Copy(origin, problem._replace(passage=passage, start=start, end=end))
 
 
 def _copies(

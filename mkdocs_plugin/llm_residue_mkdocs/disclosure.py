@@ -2,12 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from markdown import Extension, Markdown
-from markdown.preprocessors import Preprocessor
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
@@ -32,11 +28,9 @@ _LISTING = re.compile(r'<details class="(?:mkdocstrings-source|quote)">.*?</deta
 _REWRITTEN = re.compile(r"^[\s>#]+|(?<=\]\()[^)]*|(?<=\]: )\S+|(?<=src=)\S+|(?<=href=)\S+|\s+$")
 
 
-class Disclosure(Extension):
+class Disclosure:
     def __init__(self, config: MkDocsConfig) -> None:
-        super().__init__()
-        self.site = config
-        self.page: Page | None = None  # until its own text has been through
+        self.config = config
         jupyter = config.plugins.get("mkdocs-jupyter")
         if jupyter and any("cache" in option for option in jupyter.config):
             if "cache_dir" not in jupyter.config:
@@ -44,63 +38,34 @@ class Disclosure(Extension):
             # Its cache is keyed by the notebook as saved, and must not mix the two renderings.
             jupyter.config["cache_dir"] = os.path.join(jupyter.config["cache_dir"], "disclosed")
 
-    def extendMarkdown(self, md: Markdown) -> None:
-        # After the text has been recorded as it was written, and before fences are set aside.
-        md.preprocessors.register(_AddNotes(self), "llm-residue-disclose", 30.5)
-
-    @contextmanager
-    def rendering(self, page: Page) -> Iterator[None]:
-        if is_notebook(page, self.site):
-            from llm_residue_mkdocs.notebooks import disclosed_stand_in
-
-            with disclosed_stand_in(page):
-                yield
-        else:
-            self.page = page
-            yield
-            self.page = None
+    def disclosed(self, body: str, page: Page | None) -> str:
+        if not page:  # a docstring, or a post's excerpt in the blog's index
+            return disclose(body, "markdown", included=True)
+        saved = page.file.content_string
+        # A page's label may stand in its front matter, which MkDocs has taken off.
+        head = front_matter(saved)
+        if head + body == saved and not is_labelled(saved):
+            return body
+        origins = included_files(saved, Path(page.file.abs_src_path or ""), self.config)
+        text, files = Passage(head + body, "markdown"), [origin.file for origin in origins]
+        published = disclose_assembled(text, saved, files, lambda line: _REWRITTEN.sub("", line))
+        return get_data(published)[0] if head else published
 
     def scrub_content(self, html: str, page: Page) -> str:
         """mkdocstrings shows each object's source, comments included."""
         if not is_labelled(html):
             return html
         html = _LISTING.sub(lambda listing: scrub_listings(listing[0], "code:python"), html)
-        for origin in docstrings(page.markdown or "", html, self.site):
+        for origin in docstrings(page.markdown or "", html, self.config):
             if not origin.docstring and shows_prompt(html, origin.file):
                 cause = f"has a prompt that {page.file.src_uri} would show, in unknown markup."
                 raise ResidueError(f"{cause} Turn off show_source there.", origin.file.path)
         return html
 
     def scrub_output(self, files: Files) -> None:
-        scrub_copies(Path(self.site.site_dir))
+        scrub_copies(Path(self.config.site_dir))
         for file in files.documentation_pages():
-            if file.page and is_notebook(file.page, self.site):
+            if file.page and is_notebook(file.page, self.config):
                 from llm_residue_mkdocs.notebooks import scrub_download
 
                 scrub_download(file.page)
-
-
-class _AddNotes(Preprocessor):
-    def __init__(self, disclosure: Disclosure) -> None:
-        super().__init__()
-        self.disclosure = disclosure
-
-    def run(self, lines: list[str]) -> list[str]:
-        page, self.disclosure.page = self.disclosure.page, None
-        text = "\n".join(lines)
-        if page:
-            return _disclosed(text, page, self.disclosure.site).split("\n")
-        # A docstring, or a post's excerpt in the blog's index.
-        return disclose(text, "markdown", included=True).split("\n")
-
-
-def _disclosed(body: str, page: Page, config: MkDocsConfig) -> str:
-    saved = page.file.content_string
-    # A page's label may stand in its front matter, which MkDocs has taken off.
-    head = front_matter(saved)
-    if head + body == saved and not is_labelled(saved):
-        return body
-    origins = included_files(saved, Path(page.file.abs_src_path or ""), config)
-    text, files = Passage(head + body, "markdown"), [origin.file for origin in origins]
-    published = disclose_assembled(text, saved, files, lambda line: _REWRITTEN.sub("", line))
-    return get_data(published)[0] if head else published

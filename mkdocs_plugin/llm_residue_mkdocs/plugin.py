@@ -18,7 +18,7 @@ from mkdocs.structure.pages import Page
 from llm_residue import ResidueError
 from llm_residue.site.build import OWN_LINK, Build, error_line
 from llm_residue_mkdocs.origins import config_file
-from llm_residue_mkdocs.pages import SiteCheck
+from llm_residue_mkdocs.pages import SiteCheck, is_notebook
 from llm_residue_mkdocs.rendering import MarkdownTap
 from llm_residue_mkdocs.strip import strip_nav, strip_page
 
@@ -58,15 +58,15 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if self.serving:  # the preview's address is not the one that pages link to
             self.build.settings = self.build.settings._replace(check_own_links=False)
         self.settings = self.build.settings
-        self.tap = MarkdownTap()
+        self._texts: list[str] = []  # all the Markdown that was rendered for the page in hand
         extensions: list[Any] = config.markdown_extensions
-        extensions.append(self.tap)
+        # A plugin that copies the extensions would copy us along with a bound method.
+        extensions.append(MarkdownTap(lambda text: self._on_markdown(text)))
         self.disclosure = None
         if self.settings.disclose:
             from llm_residue_mkdocs.disclosure import Disclosure
 
             self.disclosure = Disclosure(config)
-            extensions.append(self.disclosure)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         self.site = SiteCheck(config, self.build)
@@ -86,24 +86,31 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @_as_plugin_error()
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> None:
         self._rendering = page
-        self.tap.texts.clear()
-        if self.disclosure:
-            self._while_rendering.enter_context(self.disclosure.rendering(page))
+        self._texts.clear()
+        if self.disclosure and is_notebook(page, self.site.config):
+            from llm_residue_mkdocs.notebooks import disclosed_stand_in
+
+            self._while_rendering.enter_context(disclosed_stand_in(page))
+
+    def _on_markdown(self, text: str) -> str:
+        page = None if self._texts else self._rendering  # a page's own text comes first
+        self._texts.append(text)
+        return self.disclosure.disclosed(text, page) if self.disclosure else text
 
     @event_priority(FIRST)
+    @_as_plugin_error()
     def _check_page(self, html: str, /, *, page: Page, **_: Any) -> None:
         self._rendering = None
         self._while_rendering.close()
-        with _as_plugin_error():
-            self.site.check_page(page, self.tap.texts, html)
+        self.site.check_page(page, self._texts, html)
 
     @event_priority(LAST)
     @_as_plugin_error()
     def _clean_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         """The search index is made from this."""
-        return self._stripped(
-            self.disclosure.scrub_content(html, page) if self.disclosure else html
-        )
+        if self.disclosure:
+            html = self.disclosure.scrub_content(html, page)
+        return self._stripped(html)
 
     on_page_content = CombinedEvent(_check_page, _clean_content)
 
@@ -121,10 +128,10 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         return self._stripped(output_content) if template_name.endswith(".html") else output_content
 
     @event_priority(LAST)
+    @_as_plugin_error()
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self.disclosure:
-            with _as_plugin_error():
-                self.disclosure.scrub_output(self.files)
+            self.disclosure.scrub_output(self.files)
         if self.settings.check_own_links:
             self._conclude_with_links(config)
 
@@ -135,7 +142,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             self._while_rendering.close()
             self.site.findings.clear()
             with suppress(ResidueError):  # the first error is the one to show
-                self.site.check_page(page, self.tap.texts[:1], "")
+                self.site.check_page(page, self._texts[:1], "")
             for finding in self.site.findings:
                 if finding.rule != OWN_LINK:
                     log.warning("%s", finding)

@@ -1,6 +1,6 @@
 """What the site's own Markdown set-up reads, and which parts of it are prose."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -16,27 +16,20 @@ from llm_residue.site.rendered import MARKER, prose_by_markers
 _LEFT_OUT = ("snippets", "toc", "b64", "preview")
 
 
-class MarkdownTap(Extension):
-    """Notes all Markdown on its way to be rendered: pages with their snippets, and docstrings."""
+class MarkdownTap(Extension, Preprocessor):
+    """Passes all Markdown through a function: pages with their snippets, and docstrings."""
 
-    def __init__(self) -> None:
+    def __init__(self, edit: Callable[[str], str]) -> None:
         super().__init__()
-        self.texts: list[str] = []
+        self.edit = edit
 
     def extendMarkdown(self, md: Markdown) -> None:
         md.registerExtension(self)  # markdown-exec renders its output with the registered ones
         # Snippets are included at priority 32, and fences are set aside at 25.
-        md.preprocessors.register(_Tap(self.texts), "llm-residue", 31)
-
-
-class _Tap(Preprocessor):
-    def __init__(self, texts: list[str]) -> None:
-        super().__init__()
-        self.texts = texts
+        md.preprocessors.register(self, "llm-residue", 31)
 
     def run(self, lines: list[str]) -> list[str]:
-        self.texts.append("\n".join(lines))
-        return lines
+        return self.edit("\n".join(lines)).split("\n")
 
 
 class SiteRenderer:

@@ -55,11 +55,11 @@ class Extension:
         app.connect("env-merge-info", self.merge)
         app.connect("build-finished", self.finish, LAST)
 
+    @exit_on_error()
     def start(self, app: Sphinx) -> None:
         self.started = time.time()
         options, url = _options(app), app.config.html_baseurl
-        with exit_on_error():
-            self.build = Build("sphinx", conf_file(app), options, "html_baseurl", url)
+        self.build = Build("sphinx", conf_file(app), options, "html_baseurl", url)
         if "autodoc-process-docstring" in app.events.events:
             app.connect("autodoc-process-docstring", self.docstring_read, FIRST)
         if self.build.settings.disclose:
@@ -67,11 +67,10 @@ class Extension:
 
             disclosure.connect(app)
 
+    @exit_on_error()
     def outdated(self, app: Sphinx, env: BuildEnvironment, *_: set[str]) -> set[str]:
         record = record_of(env)
-        previous = record.fingerprint
-        with exit_on_error():
-            record.fingerprint = self.build.fingerprint()
+        previous, record.fingerprint = record.fingerprint, self.build.fingerprint()
         record.known_documents |= env.found_docs
         return set() if previous == record.fingerprint else env.found_docs
 
