@@ -10,6 +10,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 
 from llm_residue.site.published import Origin, docstring_origins, file_origins
+from llm_residue_mkdocs.pages import config_file
 
 _SNIPPET_BLOCK = re.compile(r"^[ \t]*-+8<-+[ \t]*\n(.*?)^[ \t]*-+8<-+[ \t]*$", re.M | re.S)
 _DIRECTIVE = re.compile(r"-8<-+[ \t]+[\"'].*|\{[%{!](?:[^{}]|\{[^{}]*\})*[%}!]\}")
@@ -18,10 +19,6 @@ _SELECTION = re.compile(r"(?::[\w,-]*)+\Z")  # a snippet's lines or section
 _AUTODOC = re.compile(r"^[ \t>]*(?:#+ *)?::: ?([\w.]+) *$", re.M)
 _INHERIT = re.compile(r"""^INHERIT: *["']?([^\s"']+)""", re.M)
 _ID = re.compile(r' id="([\w.]+)"')
-
-
-def config_file(config: MkDocsConfig) -> Path:
-    return Path(config.config_file_path or "mkdocs.yml").absolute()
 
 
 def included_files(text: str, page: Path, config: MkDocsConfig) -> list[Origin]:

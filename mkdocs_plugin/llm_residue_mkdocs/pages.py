@@ -23,7 +23,6 @@ from llm_residue.site.published import (
     values_as_page,
     whole,
 )
-from llm_residue_mkdocs import origins
 from llm_residue_mkdocs.rendering import SiteRenderer
 
 LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
@@ -59,6 +58,8 @@ class SiteCheck:
         text = values_as_page(values, self.build.config)
 
         def files() -> list[Origin]:
+            from llm_residue_mkdocs import origins
+
             return origins.config_files(self.config) + origins.nav_files(self.config)
 
         self._check(text.path, [Published(text, files, repeats=True)])
@@ -103,10 +104,14 @@ class SiteCheck:
         body, *pieces = rendered
 
         def files() -> list[Origin]:
+            from llm_residue_mkdocs import origins
+
             variables = origins.config_files(config) if "macros" in config.plugins else []
             return [whole(source), *origins.included_files(source.text, path, config), *variables]
 
         def docstrings() -> list[Origin]:
+            from llm_residue_mkdocs import origins
+
             found = origins.docstrings(body, html, config)
             written = "\n".join(origin.text.text for origin in found)
             return found + origins.included_files(written, path, config)
@@ -120,7 +125,9 @@ class SiteCheck:
             )
         if has_grown and is_labelled(body):
             # Only their labels are left to check, which takes the whole files.
-            for included in origins.included_files(source.text, path, config):
+            from llm_residue_mkdocs.origins import included_files
+
+            for included in included_files(source.text, path, config):
                 yield Published(included.file, shows=lambda *span: False)
 
     def _path(self, file: File) -> Path:
@@ -128,6 +135,10 @@ class SiteCheck:
         if file.generated_by or not file.abs_src_path:
             return Path(self.config.docs_dir, file.src_uri)
         return Path(file.abs_src_path)
+
+
+def config_file(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path or "mkdocs.yml").absolute()
 
 
 def is_notebook(page: Page, config: MkDocsConfig) -> bool:

@@ -17,8 +17,7 @@ from mkdocs.structure.pages import Page
 
 from llm_residue import ResidueError
 from llm_residue.site.build import OWN_LINK, Build, error_line
-from llm_residue_mkdocs.origins import config_file
-from llm_residue_mkdocs.pages import SiteCheck, is_notebook
+from llm_residue_mkdocs.pages import SiteCheck, config_file, is_notebook
 from llm_residue_mkdocs.rendering import MarkdownTap
 from llm_residue_mkdocs.strip import strip_nav, strip_page
 
