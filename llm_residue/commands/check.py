@@ -31,6 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: .), or - for stdin")
     add("--fix", action="store_true", help="apply the safe fixes")
     add("--diff", action="store_true", help="print the safe fixes as a patch, and change nothing")
+    add(
+        "--unsafe-fixes",
+        action="store_true",
+        help="with --fix or --diff, also those to read afterwards",
+    )
     add("--write-baseline", action="store_true", help="accept today's findings; new ones will fail")
     add("--strict", action="store_true", help="fail on warnings too")
     add("--mode", choices=get_args(Mode), default="enforce", help="what fails (default: enforce)")
@@ -62,6 +67,8 @@ def run(arguments: argparse.Namespace, suffix: str = "") -> int:
 def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
     if arguments.diff and (arguments.fix or arguments.write_baseline or arguments.format != "text"):
         raise ResidueError("--diff does not go with --fix, --write-baseline or --format.")
+    if arguments.unsafe_fixes and not (arguments.fix or arguments.diff):
+        raise ResidueError("--unsafe-fixes needs --fix or --diff.")
     if from_stdin and (arguments.paths not in ([], ["-"]) or arguments.write_baseline):
         raise ResidueError("standard input does not go with other paths or --write-baseline.")
 
@@ -102,7 +109,9 @@ def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> Non
 
 
 def _needs_mending(findings: list[Finding], arguments: argparse.Namespace) -> bool:
-    return (arguments.fix or arguments.diff) and any(finding.fixable for finding in findings)
+    return (arguments.fix or arguments.diff) and any(
+        f.can_mend(arguments.unsafe_fixes) for f in findings
+    )
 
 
 def _mend(
@@ -114,7 +123,9 @@ def _mend(
         return source, findings
     from llm_residue.run.fix.apply import fix_source
 
-    fixed, remaining = fix_source(source, partial(check_source, settings=settings), findings)
+    fixed, remaining = fix_source(
+        source, partial(check_source, settings=settings), findings, arguments.unsafe_fixes
+    )
     if arguments.diff:
         from llm_residue.report.diff import write_diff
 
@@ -124,5 +135,5 @@ def _mend(
         from llm_residue.run.fix.save import save
 
         save(source.path, fixed.text, source.text)
-    tally.fixed += sum(finding.fixable for finding in findings)
+    tally.fixed += sum(finding.can_mend(arguments.unsafe_fixes) for finding in findings)
     return fixed, remaining

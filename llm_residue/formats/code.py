@@ -22,6 +22,7 @@ _FENCES = ("```", "~~~")
 
 
 class Program(Document):
+    reads_in_linear_time = True
     _comment_opener = OPENS_CODE_COMMENT
 
     def _parse(self, start: int, end: int) -> Iterator[Block]:

@@ -45,6 +45,7 @@ class Document(Lines):
 
     has_components = False  # any tag can be the site's own
     has_own_controls = False  # a short line can be the site's own button or footer
+    reads_in_linear_time = False  # its inline markup too
     blank = re.compile(r"[ \t\n]*")  # what an empty line holds
     _comment_opener = OPENS_PAGE_COMMENT
 

@@ -107,6 +107,7 @@ class _Markup(HTMLParser):
 
 class Html(Document):
     has_own_controls = True
+    reads_in_linear_time = True
 
     def _parse(self, start: int, end: int) -> Iterator[Block]:
         return html_blocks(self.text, 0, None)

@@ -14,12 +14,14 @@ from itertools import chain
 from llm_residue.formats.document import Document, Rereading
 from llm_residue.formats.tidy import joined, tidied
 from llm_residue.model.block import Block, Container
-from llm_residue.model.text import STRAY_BYTE, Drop, Edit, MappedText, Span
+from llm_residue.model.text import STRAY_BYTE, Drop, Edit, MappedText, Repair, Span
 
 Plan = tuple[Edit, ...]  # the edits that one finding asks for
 Rendered = list[tuple[Block, str]]
 
-MOST_REREAD = 4_000_000  # characters for one piece; edits that are unproved by then are not made
+# What is unproved within these limits is not fixed. Both count characters.
+MOST_REREAD = 1_000_000  # over all tries on one piece
+LONGEST_BLOCK = 20_000  # inline parsers take quadratic time on some markup
 
 _GAP, _SEAM = "⁑", "⁜"  # a gap parts words, and a seam may lie inside one
 _MARKS = str.maketrans({_GAP: " ", _SEAM: None, "\u200b": None})
@@ -38,11 +40,39 @@ _NEVER_SECOND_BYTE = " \t\n&:?"
 def proved(document: Document, plans: Sequence[Plan]) -> list[Plan]:
     """Each plan's final edits, or none. The tokens of one run share theirs."""
     has_strays = bool(STRAY_BYTE.search(document.text))
-    possible = [run for run in _runs(plans) if _is_possible(document, run, has_strays)]
-    pieces = _by_piece(document, possible)
-    safe = {edit for piece, runs in pieces for run in _safe(document, piece, runs) for edit in run}
-    final = tidied(document, joined(document.written, safe))
-    return [_overlapping(final, plan) if safe.issuperset(plan) else () for plan in plans]
+    final: dict[Plan, Plan] = {}
+    repairs = {plan for plan in plans if Repair in map(type, plan)}
+    for plan in repairs:
+        splits = has_strays and any(_may_split_character(document.text, edit) for edit in plan)
+        edits = tidied(document, joined(document.written, plan))
+        final[plan] = () if splits or not _keeps_neighbours(document, edits) else tuple(edits)
+    # Safe edits must be right whether or not the others are made, so each kind is proved alone.
+    for safety in (True, False):
+        alike = [plan for plan in plans if plan not in repairs and _is_safe(plan) == safety]
+        possible = [run for run in _runs(alike) if _is_possible(document, run, has_strays)]
+        passed = (_passing(document, *group) for group in _by_piece(document, possible))
+        good = set(chain.from_iterable(chain.from_iterable(passed)))
+        edits = tidied(document, joined(document.written, good))
+        final |= {plan: _overlapping(edits, plan) for plan in alike if good.issuperset(plan)}
+    return [tuple(Edit(*e[:3], _is_safe(plan)) for e in final.get(plan, ())) for plan in plans]
+
+
+def _is_safe(plan: Plan) -> bool:
+    return all(edit.safe for edit in plan)
+
+
+def _keeps_neighbours(document: Document, edits: list[Edit]) -> bool:
+    """Whether the blocks before and after those that a repair touches read as they did."""
+    start, end = edits[0].start, edits[-1].end
+    if document.block_at(start).rigid:
+        return False
+    piece = document.surroundings(start, max(end, start + 1), moves_lines=True)
+    old, new = _reread(document, piece, []).blocks, _reread(document, piece, edits).blocks
+    shift = piece[0] - bool(piece[0])
+    before = [(b.role, text) for b, text in old if b.end + shift < start - 1]
+    after = [(b.role, text) for b, text in old if b.start + shift > end]
+    now = [(block.role, text) for block, text in new]
+    return now[: len(before)] == before and now[len(now) - len(after) :] == after
 
 
 def _runs(plans: Sequence[Plan]) -> Iterator[Plan]:
@@ -63,6 +93,8 @@ def _is_possible(document: Document, plan: Plan, has_strays: bool) -> bool:
     for edit in plan:
         first, last = document.block_at(edit.start), document.block_at(edit.end - 1)
         if first.rigid or (has_strays and _may_split_character(document.text, edit)):
+            return False
+        if first.end - first.start > LONGEST_BLOCK and not document.reads_in_linear_time:
             return False
         if first != last and {first.role, last.role} & {"cell", "code", "comment"}:
             return False
@@ -107,30 +139,31 @@ def _by_piece(document: Document, plans: list[Plan]) -> Iterator[tuple[Span, lis
     yield (start, end), group
 
 
-def _safe(document: Document, piece: Span, plans: list[Plan]) -> list[Plan]:
+def _passing(document: Document, piece: Span, plans: list[Plan]) -> list[Plan]:
     """Try them all at once, and halve what fails."""
     # An edit to a fence's own line gives the page its structure back, as `as_meant` has read it.
     on_fences = {plan for plan in plans if document.zone_at(plan[0].start) == "fence"}
     waiting = [[plan for plan in plans if plan not in on_fences]]
-    safe: list[Plan] = []
-    tries = MOST_REREAD // max(piece[1] - piece[0], 1)
+    passed: list[Plan] = []
+    tries = max(MOST_REREAD // max(piece[1] - piece[0], 1), 1)
     while waiting and tries:
         trial, tries = waiting.pop(), tries - 1
-        if not trial or _reads_as_meant(document, piece, safe + trial):
-            safe += trial
+        if not trial or _reads_as_meant(document, piece, passed + trial):
+            passed += trial
         elif half := len(trial) // 2:
             waiting += [trial[half:], trial[:half]]
-    return [*on_fences, *safe]
+    return [*on_fences, *passed]
+
+
+def _reread(document: Document, piece: Span, edits: Sequence[Edit]) -> Rereading:
+    top = "\n" if piece[0] else ""  # keeps a later piece from passing for the top of a file
+    return document.reread(top + MappedText(document.text, edits, *piece).text)
 
 
 def _reads_as_meant(document: Document, piece: Span, plans: list[Plan]) -> bool:
-    def reread(edits: Sequence[Edit]) -> Rereading:
-        # The line end keeps a later piece from passing for the top of a file.
-        top = "\n" if piece[0] else ""
-        return document.reread(top + MappedText(document.text, edits, *piece).text)
-
     runs = joined(document.written, chain(*plans))
-    meant, edited = reread([_marked(run) for run in runs]), reread(tidied(document, runs))
+    meant = _reread(document, piece, [_marked(run) for run in runs])
+    edited = _reread(document, piece, tidied(document, runs))
     # Inline markup is slow to read, and a block that is written the same way reads the same.
     counts = [Counter(text for _, text in reading.blocks) for reading in (meant, edited)]
     same = {text for text, count in counts[0].items() if counts[1][text] == count}
@@ -139,7 +172,7 @@ def _reads_as_meant(document: Document, piece: Span, plans: list[Plan]) -> bool:
         return False
     if not edited.faults:
         return True
-    _rendered(original := reread([]), same)
+    _rendered(original := _reread(document, piece, []), same)
     return len(edited.faults) <= len(original.faults)
 
 

@@ -37,6 +37,9 @@ class Finding(NamedTuple):
     def fixable(self) -> bool:
         return bool(self.edits) and all(edit.safe for edit in self.edits)
 
+    def can_mend(self, unsafe: bool) -> bool:
+        return bool(self.edits) if unsafe else self.fixable
+
     @property
     def location(self) -> str:
         parts = (display_path(self.path), self.cell and f"cell_{self.cell}", self.line, self.column)

@@ -24,6 +24,10 @@ class Drop(Edit):
     """A planned deletion that takes with it the spaces, or the empty line, that it leaves."""
 
 
+class Repair(Edit):
+    """A planned edit that changes markup on purpose. The blocks round it must stay the same."""
+
+
 class MappedText:
     """A stretch of a source after some edits. This is the one kind of offset map.
 

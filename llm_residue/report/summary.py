@@ -22,10 +22,12 @@ def closing(result: Result, decision: Decision) -> str:
     levels = Counter(finding.severity for finding in findings)
     found = ", ".join(counted(count, level) for level, count in sorted(levels.items()))
     fixable = sum(finding.fixable for finding in findings)
+    unsafe = sum(bool(finding.edits) for finding in findings) - fixable
     sentences = (
         result.fixed and f"Fixed {counted(result.fixed, 'finding')}.",
         f"Found {found or 'nothing'} in {counted(result.files, 'file')}.",
         fixable and f"--fix would mend {fixable:,}.",
+        unsafe and f"--fix --unsafe-fixes would mend {unsafe:,}{' more' * bool(fixable)}.",
         result.baselined and f"The baseline accepts {counted(result.baselined, 'finding')}.",
         result.files
         and result.errors

@@ -12,7 +12,10 @@ MAX_PASSES = 20
 
 
 def fix_source(
-    source: Source, check: Callable[[Source], list[Finding]], findings: list[Finding] | None = None
+    source: Source,
+    check: Callable[[Source], list[Finding]],
+    findings: list[Finding] | None = None,
+    unsafe: bool = False,
 ) -> tuple[Source, list[Finding]]:
     """Fix until nothing changes, since one fix can uncover the next. Gives what remains too.
 
@@ -20,7 +23,7 @@ def fix_source(
     """
     findings = check(source) if findings is None else findings
     for _ in range(MAX_PASSES + 1):
-        text = apply_edits(source, findings)
+        text = apply_edits(source, findings, unsafe)
         if text == source.text:
             return source, findings
         source = Source(text, source.path, source.format)
@@ -29,10 +32,10 @@ def fix_source(
     raise FileError(message, source.path)
 
 
-def apply_edits(source: Source, findings: list[Finding]) -> str:
+def apply_edits(source: Source, findings: list[Finding], unsafe: bool = False) -> str:
     """Findings may share edits. One that reaches into another's waits for the next pass."""
     edits: list[Edit] = []
-    for own in sorted({finding.edits for finding in findings if finding.fixable}):
+    for own in sorted({finding.edits for finding in findings if finding.can_mend(unsafe)}):
         if all(_overlapped(edits, edit) in (None, edit) for edit in own):
             for edit in own:
                 if not _overlapped(edits, edit):
@@ -41,5 +44,6 @@ def apply_edits(source: Source, findings: list[Finding]) -> str:
 
 
 def _overlapped(edits: list[Edit], edit: Edit) -> Edit | None:
-    index = bisect_left(edits, (edit.end,))
-    return edits[index - 1] if index and edits[index - 1].end > edit.start else None
+    index = bisect_left(edits, (max(edit.end, edit.start + 1),))
+    last = edits[index - 1] if index else None
+    return last if last and (last.end > edit.start or last.start == edit.start) else None
