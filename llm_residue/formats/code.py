@@ -37,6 +37,9 @@ class Program(Document):
     def comments_near(self, offsets: Iterable[int]) -> Iterator[Comment]:
         return (Comment(*span) for span in self._comments)
 
+    def comment_at(self, offset: int) -> Span | None:
+        return next((span for span in self._comments if span[0] <= offset < span[1]), None)
+
     def surroundings(self, start: int, end: int, moves_lines: bool) -> Span:
         """Lexing is slow, so only the comments are read again."""
         first, last = (bisect_right(self._comments, (edge, end + 1)) - 1 for edge in (start, end))
@@ -46,11 +49,11 @@ class Program(Document):
 
     def reread(self, text: str) -> Rereading:
         """All the code, and all the comments. A line of code follows, which no comment may take."""
-        text = f"{'<?php' * (self._language == 'php')}\n{text.rstrip()}\nx"
+        text = f"{'<?php' * (self.language == 'php')}\n{text.rstrip()}\nx"
         code: list[str] = []
         comments: list[str] = []
         position = 0
-        for start, end in comment_spans(text, self._language):
+        for start, end in comment_spans(text, self.language):
             code.append(text[position:start])
             comments += (LINE_MARGIN.sub(r"<\g<0>>", n, 1) for n in text[start:end].split("\n"))
             position = end
@@ -58,12 +61,12 @@ class Program(Document):
         return Rereading([(Block("comment", 0, 0), text) for text in texts])
 
     @property
-    def _language(self) -> str:
+    def language(self) -> str:
         return self.format.removeprefix("code:")
 
     @cached_property
     def _comments(self) -> list[Span]:
-        return list(comment_spans(self.text, self._language))
+        return list(comment_spans(self.text, self.language))
 
 
 def comment_spans(text: str, language: str) -> Iterator[Span]:
@@ -79,6 +82,16 @@ def comment_spans(text: str, language: str) -> Iterator[Span]:
         end = last
     if end:
         yield start, end
+
+
+def comment_form(language: str) -> str:
+    """The first usual way to write a comment that the language's lexer takes for one."""
+    opening = "<?php\n" * (language == "php")
+    for form in ("// …", "# …", "-- …", "% …", "; …"):
+        line = opening + form.replace("…", "a b")
+        if list(comment_spans(line, language)) == [(len(opening), len(line))]:
+            return form
+    return "/* … */"
 
 
 def _comment_tokens(text: str, language: str) -> Iterator[Span]:

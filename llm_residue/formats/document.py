@@ -47,6 +47,7 @@ class Document(Lines):
     has_own_controls = False  # a short line can be the site's own button or footer
     reads_in_linear_time = False  # its inline markup too
     blank = re.compile(r"[ \t\n]*")  # what an empty line holds
+    comment_form = "<!-- … -->"
     _comment_opener = OPENS_PAGE_COMMENT
 
     def __init__(self, text: str, format: str, is_cell: bool = False) -> None:
@@ -192,6 +193,10 @@ class Document(Lines):
         if zone == "metadata":
             return bool(_YAML_COMMENT.match(self.text, self.line_span(offset)[0], offset))
         return zone in ("hidden", "comment")
+
+    def takes_comment_at(self, offset: int) -> bool:
+        """Whether a comment may share its line with the text here."""
+        return True
 
     def comments_near(self, offsets: Iterable[int]) -> Iterator[Comment]:
         """The comments at these offsets and beside them, in order. Others may come too."""

@@ -119,6 +119,10 @@ class Html(Document):
         last = self.block_at(end)
         return self.block_at(max(start - 1, 0)).start, next(self.after(last), last).end
 
+    def takes_comment_at(self, offset: int) -> bool:
+        """A browser would show it as part of the title."""
+        return not self.text_of(self.block_at(max(offset - 1, 0))).lower().startswith("<title")
+
     def link_markup(self, label: str, url: str) -> str:
         return f'<a href="{url}">{label}</a>'
 

@@ -124,6 +124,7 @@ class Quarto(Markdown):
 
 
 class Mdx(Markdown):
+    comment_form = "{/* … */}"
     has_components = True
     has_directives = False
 

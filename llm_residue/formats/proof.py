@@ -168,7 +168,7 @@ def _reads_as_meant(document: Document, piece: Span, plans: list[Plan]) -> bool:
     counts = [Counter(text for _, text in reading.blocks) for reading in (meant, edited)]
     same = {text for text, count in counts[0].items() if counts[1][text] == count}
     before, after = _rendered(meant, same), _rendered(edited, same)
-    if _leaves_a_shell(before) or _outline(before) != _outline(after):
+    if _leaves_a_shell(before) or outline(before) != outline(after):
         return False
     if not edited.faults:
         return True
@@ -208,18 +208,18 @@ def _is_empty(text: str) -> bool:
     return not _TAG.sub("", text).translate(_MARKS).strip()
 
 
-def _outline(blocks: Rendered) -> list[object]:
+def outline(blocks: Rendered) -> list[object]:
     """Each block with its words. A container is known by the order in which it first appears."""
     numbers: dict[Container, int] = {}
-    outline: list[object] = []
+    found: list[object] = []
     for block, text in blocks:
         if _is_empty(text):
-            outline += map(_words, _TAG.findall(text.replace("<br />", "")))
+            found += map(_words, _TAG.findall(text.replace("<br />", "")))
         else:
             place = [(c.role, numbers.setdefault(c, len(numbers))) for c in block.containers()]
             words = _words(text.translate(_MARKS).rstrip().removesuffix("<br />"))
-            outline.append((block.role, block.level, _words(block.header), place, words))
-    return outline
+            found.append((block.role, block.level, _words(block.header), place, words))
+    return found
 
 
 def _words(text: str) -> list[str]:

@@ -30,6 +30,8 @@ _UNDERLINE = re.compile(r"\n(?<=[^\n]\n)([!-/:-@\[-`{-~])\1{2,}[ \t]*$", re.MULT
 
 
 class Rst(Document):
+    comment_form = ".. …"
+
     def _parse(self, start: int, end: int) -> Iterator[Block]:
         return self.blocks_in(start, end, None)
 
@@ -51,6 +53,9 @@ class Rst(Document):
 
     def holds_reference(self, start: int, end: int) -> bool:
         return self.text.startswith("]_", end - 1) or super().holds_reference(start, end)
+
+    def takes_comment_at(self, offset: int) -> bool:
+        return False
 
     def link_markup(self, label: str, url: str) -> str:
         return f"`{label} <{url}>`__"

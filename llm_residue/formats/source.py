@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from llm_residue.formats.table import format_of, has_cells, is_program, read_document
 from llm_residue.model.errors import FileError, Notice, reading
+from llm_residue.model.finding import Finding
 from llm_residue.model.text import BOM, Edit, Lines, MappedText, Span, decode
 
 if TYPE_CHECKING:
@@ -87,6 +88,12 @@ class Source:
         if passage.cell:
             return tuple(e for edit in saved for e in self._layout.file_edits(passage.cell, edit))
         return tuple(saved)
+
+    def place_of(self, finding: Finding) -> tuple[Passage, Span]:
+        """The passage that holds one of this source's findings, and its span there."""
+        passage = next(passage for passage in self.passages if passage.cell == finding.cell)
+        start = passage.line_starts[(finding.line or 1) - 1] + (finding.column or 1) - 1
+        return passage, (start, start + len(finding.text))
 
     def file_line(self, passage: Passage, offset: int) -> int | None:
         """For an offset in a cell, the line of the JSON file."""
