@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import editor
 import features
 import peers
 import scaling
@@ -13,7 +14,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("docs", type=Path)
     parser.add_argument("--rst", type=Path, help="a smaller folder for reST, where Vale is slow")
-    parser.add_argument("--only", choices=("peers", "scaling", "features"))
+    parser.add_argument("--only", choices=("peers", "scaling", "features", "editor"))
     arguments = parser.parse_args()
     docs = arguments.docs.absolute()
     with tempfile.TemporaryDirectory() as folder:
@@ -23,6 +24,8 @@ def main() -> None:
             scaling.measure(docs, Path(folder))
         if arguments.only in (None, "features"):
             features.measure(docs, Path(folder))
+        if arguments.only in (None, "editor"):
+            editor.measure(docs, Path(folder))
 
 
 if __name__ == "__main__":

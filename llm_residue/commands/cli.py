@@ -17,6 +17,7 @@ COMMANDS = {
     "draft": "give a verdict on drafts that a model wrote",
     "labels": "list the parts that are labelled as machine-written",
     "rules": "list the rules, or explain one",
+    "server": "run a language server on standard input and output",
 }
 
 

@@ -77,6 +77,16 @@ def excerpt_format(name: str, text: str) -> str | None:
     return "markdown" if format == "notebook" and not text.lstrip().startswith("{") else format
 
 
+def format_in_editor(name: str, language: str) -> str | None:
+    """An editor's language counts for a text with no name, and for one that stands for cells."""
+    by_name = format_of(name)
+    language = {"restructuredtext": "rst"}.get(language, language)
+    page = language if language in PAGES.values() else None
+    if by_name == "notebook" and language not in ("", "json", "jsonc", "jupyter", "ipynb"):
+        return page or f"code:{language}"
+    return by_name or (None if "." in name else page)
+
+
 def is_program(format: str | None) -> bool:
     """Whether only the comments are prose."""
     return format is not None and format.startswith("code:")

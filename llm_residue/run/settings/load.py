@@ -11,11 +11,19 @@ from llm_residue.model.settings import BASELINE_NAME, Settings
 from llm_residue.model.text import BOM, decode, legible
 
 OWN_FILE = ".llm-residue.toml"
+_NAMES = (OWN_FILE, "pyproject.toml")
 
 
 def load_settings(folder: Path | str = ".") -> Settings:
     """The settings of the nearest `.llm-residue.toml`, or `pyproject.toml` with our table."""
     return SettingsFinder().for_folder(os.fspath(folder))
+
+
+def deciding_files(folder: Path) -> list[Path]:
+    """The files that could change a folder's settings, whether or not they exist now."""
+    folder = Path(os.path.abspath(folder))
+    names = (*_NAMES, BASELINE_NAME)
+    return [above / name for above in (folder, *folder.parents) for name in names]
 
 
 class SettingsFinder:
@@ -42,7 +50,7 @@ class SettingsFinder:
 
 
 def _settings_in(folder: str) -> Settings | None:
-    for name in (OWN_FILE, "pyproject.toml"):
+    for name in _NAMES:
         if os.path.lexists(os.path.join(folder, name)):
             file = Path(folder, name)
             if (options := _read_options(file)) is not None:
