@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from llm_residue.commands.progress import with_progress
+from llm_residue.commands.scope import Scope, add_scope_arguments
 from llm_residue.commands.streams import read_stdin
 from llm_residue.commands.workers import checked
 from llm_residue.formats.source import Source, read_source
@@ -17,7 +18,6 @@ from llm_residue.model.errors import FileError, ResidueError
 from llm_residue.model.finding import Finding
 from llm_residue.model.settings import Mode, Settings
 from llm_residue.model.text import decode, encode
-from llm_residue.run.check import check_source
 from llm_residue.run.decide import decide
 from llm_residue.run.files import files_to_check
 from llm_residue.run.settings.load import load_settings
@@ -44,13 +44,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--skip-unsupported", action="store_true", help="pass over files of kinds that are not read"
     )
+    add_scope_arguments(parser)
 
 
 def run(arguments: argparse.Namespace, suffix: str = "") -> int:
     """From folders, take only the files whose names end in `suffix`."""
     from_stdin = "-" in arguments.paths or arguments.stdin_filename is not None
     _refuse_conflicts(arguments, from_stdin)
-    tally = Tally(arguments.write_baseline)
+    arguments.scope = Scope(arguments)
+    tally = Tally(arguments.write_baseline, arguments.scope.is_partial)
     if from_stdin:
         _check_stdin(Path(arguments.stdin_filename or f"stdin{suffix or '.md'}"), arguments, tally)
     else:
@@ -69,18 +71,22 @@ def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
         raise ResidueError("--diff does not go with --fix, --write-baseline or --format.")
     if arguments.unsafe_fixes and not (arguments.fix or arguments.diff):
         raise ResidueError("--unsafe-fixes needs --fix or --diff.")
+    is_partial = arguments.since is not None or arguments.select or arguments.ignore
+    if arguments.write_baseline and is_partial:
+        raise ResidueError("--write-baseline does not go with --since, --select or --ignore.")
     if from_stdin and (arguments.paths not in ([], ["-"]) or arguments.write_baseline):
         raise ResidueError("standard input does not go with other paths or --write-baseline.")
 
 
 def _check_files(suffix: str, arguments: argparse.Namespace, tally: Tally) -> None:
     paths = arguments.paths or ["."]
-    files = files_to_check(paths, None, suffix, tally, arguments.skip_unsupported)
+    scope: Scope = arguments.scope
+    files = scope.files(files_to_check(paths, None, suffix, tally, arguments.skip_unsupported))
     for (path, settings), answer in checked(with_progress(files, not arguments.diff)):
         with tally.file(path):
             if isinstance(answer, FileError):
                 raise answer
-            findings, notices = answer
+            findings, notices = scope.marked(path, answer[0]), answer[1]
             tally.notices += notices
             try:
                 if _needs_mending(findings, arguments):
@@ -94,8 +100,9 @@ def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> Non
     """With `--fix` the text always comes back, since an editor replaces its buffer with it."""
     data = read_stdin(path)
     try:
-        settings = load_settings(path.parent)
-        if settings.excludes(path) or (arguments.skip_unsupported and not format_of(path.name)):
+        settings = arguments.scope.settings(load_settings(path.parent))
+        is_excluded = settings.excludes(path) or arguments.scope.excludes(path)
+        if is_excluded or (arguments.skip_unsupported and not format_of(path.name)):
             return
         with tally.file(path):
             source = Source(decode(data), path)
@@ -118,14 +125,13 @@ def _mend(
     source: Source, settings: Settings, arguments: argparse.Namespace, tally: Tally, saves: bool
 ) -> tuple[Source, list[Finding]]:
     """Check, and do what `--fix` or `--diff` asks. Gives the source and findings as they stand."""
-    findings = check_source(source, settings)
+    check = partial(arguments.scope.check, settings=settings)
+    findings = check(source)
     if not _needs_mending(findings, arguments):
         return source, findings
     from llm_residue.run.fix.apply import fix_source
 
-    fixed, remaining = fix_source(
-        source, partial(check_source, settings=settings), findings, arguments.unsafe_fixes
-    )
+    fixed, remaining = fix_source(source, check, findings, arguments.unsafe_fixes)
     if arguments.diff:
         from llm_residue.report.diff import write_diff
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import rignore
 
+from llm_residue.formats.git import git
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import Notice
 from llm_residue.model.text import legible
 
 SKIPPED_FOLDERS = {".git", ".ipynb_checkpoints", "node_modules"}
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 class Walk:
@@ -117,12 +117,7 @@ class Walk:
 
 def _tracked(folder: Path) -> Iterator[tuple[str, bool]]:
     """Each name in git's index under a folder, and whether it is a submodule."""
-    # A hook's variables would point git at another repository.
-    environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
-    # A repository's settings can name programs: a file monitor, and those that fetch objects.
-    environment["GIT_ALLOW_PROTOCOL"] = ""
-    command = ["git", "-C", str(folder), "-c", "core.fsmonitor=", "ls-files", "--stage", "-z"]
-    listing = subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+    listing = git(folder, "ls-files", "--stage", "-z")
     for row in os.fsdecode(listing).split("\0")[:-1]:
         name = row.partition("\t")[2].replace("/", os.sep)
         if name not in ("", f".{os.sep}"):  # an empty submodule lists itself

@@ -32,6 +32,7 @@ class Finding(NamedTuple):
     file_line: int | None = None  # in a notebook, the line of the JSON file
     link: str = ""  # the address that it stands in, which tells equal tags apart
     form: str | None = None
+    is_old: bool = False  # under `--since`, its lines are unchanged
 
     @property
     def fixable(self) -> bool:

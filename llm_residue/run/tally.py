@@ -26,7 +26,8 @@ class Result(NamedTuple):
 
 
 class Tally:
-    def __init__(self, writes_baseline: bool = False) -> None:
+    def __init__(self, writes_baseline: bool = False, is_partial: bool = False) -> None:
+        self.is_partial = is_partial  # it lacks some findings, so it calls no entry stale
         self.writes_baseline = writes_baseline  # it accepts every finding, and lists none
         self.findings: list[Finding] = []
         self.errors: list[FileError] = []
@@ -58,13 +59,13 @@ class Tally:
             self._accepted[settings.baseline] += findings
         else:
             self.baselined += len(findings) - len(new)
-            self.findings += new
+            self.findings += (finding for finding in new if not finding.is_old)
 
     def result(self) -> Result:
         """Ends the run: each baseline is written, or else asked for its stale entries."""
         for file, baseline in self._baselines.items():
             if not self.writes_baseline:
-                self.notices += baseline.stale(self._covers)
+                self.notices += [] if self.is_partial else baseline.stale(self._covers)
                 continue
             try:
                 baseline.write(self._accepted[file], COMMAND, self._covers)

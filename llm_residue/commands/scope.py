@@ -1,0 +1,88 @@
+"""The flags that narrow a check to some files, rules or lines."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from llm_residue.formats.source import Source, read_source
+from llm_residue.model.errors import ResidueError
+from llm_residue.model.finding import Finding, quote
+from llm_residue.model.settings import Settings
+from llm_residue.rules.table import RULES
+from llm_residue.run.check import check_source
+
+
+def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--since", metavar="REF", help="only lines changed since the merge base with this git ref")
+    add("--select", action="append", default=[], metavar="RULE", help="run only these rules")
+    add("--ignore", action="append", default=[], metavar="RULE", help="do not run these rules")
+    add("--exclude", action="append", default=[], metavar="GLOB", help="leave these paths out too")
+
+
+class Scope:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._selected, ignored = _rules(arguments.select), _rules(arguments.ignore)
+        self._off = ignored | (RULES.keys() - self._selected if self._selected else set())
+        self._narrowed: dict[int, tuple[Settings, Settings]] = {}
+        self._flags = Settings()
+        if "" in arguments.exclude:  # an unset shell variable must not mean every file
+            raise ResidueError("--exclude: a glob is empty.")
+        if arguments.exclude:
+            from llm_residue.model.globs import Glob
+
+            try:
+                self._flags = Settings(
+                    exclude=tuple(Glob(p, Path.cwd()) for p in arguments.exclude)
+                )
+            except ValueError as error:
+                raise ResidueError(f"--exclude: {error}") from error
+        self._base = None
+        if arguments.since is not None:
+            from llm_residue.run.since.base import Base
+
+            self._base = Base(arguments.since)
+        # Such a run does not know all of a file's findings, so it cannot judge the baseline.
+        self.is_partial = bool(self._off or self._base)
+
+    def excludes(self, path: Path) -> bool:
+        return self._flags.excludes(path)
+
+    def files(self, files: Iterable[tuple[Path, Settings]]) -> Iterator[tuple[Path, Settings]]:
+        for path, settings in files:
+            if not self.excludes(path) and not (self._base and self._base.is_unchanged(path)):
+                yield path, self.settings(settings)
+
+    def settings(self, settings: Settings) -> Settings:
+        if not self._off:
+            return settings
+        if id(settings) not in self._narrowed:  # the entry keeps its key alive
+            levels = dict(settings.severity)
+            for rule in self._selected:
+                if levels.get(rule, "off") == "off":
+                    levels[rule] = RULES[rule].severity
+            levels.update(dict.fromkeys(self._off, "off"))
+            self._narrowed[id(settings)] = settings, settings._replace(severity=levels)
+        return self._narrowed[id(settings)][1]
+
+    def check(self, source: Source, settings: Settings) -> list[Finding]:
+        return self.marked(source, check_source(source, settings))
+
+    def marked(self, file: Source | Path, findings: list[Finding]) -> list[Finding]:
+        """Old findings stay in the list, since the baseline has to count every copy."""
+        if not (self._base and findings):
+            return findings
+        from llm_residue.run.since.lines import marked
+
+        source = read_source(file) if isinstance(file, Path) else file
+        return marked(source, self._base.earlier(source), findings)
+
+
+def _rules(lists: list[str]) -> set[str]:
+    names = [name.strip() for listed in lists for name in listed.split(",")]
+    for name in names:
+        if name not in RULES:
+            from llm_residue.run.settings.values import suggest
+
+            raise ResidueError(f"unknown rule {quote(name)}. {suggest(name, RULES)}")
+    return set(names)

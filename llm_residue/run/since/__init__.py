@@ -1,0 +1,1 @@
+"""`--since`: what has changed since a git commit."""
