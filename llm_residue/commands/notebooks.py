@@ -37,7 +37,8 @@ def check_extracts(extracts: dict[Path, Callable[[], "Extract"]], flags: argpars
                     tally.fixed += fixed
                 tally.findings += extract.new_findings(settings)
         decision = decide(tally.findings, arguments.mode, arguments.strict)
-        import_module(f"llm_residue.report.{arguments.format}").write(tally.result(), decision)
+        result = tally.result()._replace(has_offsets=False)
+        import_module(f"llm_residue.report.{arguments.format}").write(result, decision)
         return 2 if tally.errors else int(decision.failed)
 
     return run_command(run, flags)

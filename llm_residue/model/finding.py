@@ -32,6 +32,7 @@ class Finding(NamedTuple):
     file_line: int | None = None  # in a notebook, the line of the JSON file
     link: str = ""  # the address that it stands in, which tells equal tags apart
     form: str | None = None
+    after_bom: bool = False  # its file starts with one, which `edits` count
     is_old: bool = False  # under `--since`, its lines are unchanged
 
     @property

@@ -5,6 +5,7 @@ import json
 from llm_residue.model.errors import FileError, Notice
 from llm_residue.model.finding import Finding
 from llm_residue.model.paths import display_path
+from llm_residue.report.edits import shown_edits
 from llm_residue.run.decide import Decision
 from llm_residue.run.tally import Result
 
@@ -15,6 +16,7 @@ _FIELDS = (
     "end_line",
     "end_column",
     "rule",
+    "form",
     "severity",
     "text",
     "message",
@@ -23,7 +25,7 @@ _FIELDS = (
 
 def write(result: Result, decision: Decision) -> None:
     report = {
-        "findings": list(map(finding_json, result.findings)),
+        "findings": [_with_edits(finding, result) for finding in result.findings],
         "errors": list(map(error_json, result.errors)),
         "notices": list(map(error_json, result.notices)),
         "summary": {"files": result.files, **decision._asdict()},
@@ -34,6 +36,11 @@ def write(result: Result, decision: Decision) -> None:
 def finding_json(finding: Finding) -> dict[str, object]:
     fields = {name: getattr(finding, name) for name in _FIELDS}
     return {"path": display_path(finding.path), **fields, "fixable": finding.fixable}
+
+
+def _with_edits(finding: Finding, result: Result) -> dict[str, object]:
+    edits = shown_edits(finding) if result.has_offsets else ()
+    return finding_json(finding) | {"edits": [edit._asdict() for edit in edits]}
 
 
 def error_json(error: FileError | Notice) -> dict[str, object]:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from llm_residue.model.errors import Notice
 from llm_residue.model.finding import Finding, printable
 from llm_residue.model.paths import display_path
+from llm_residue.report.edits import shown_edits
 from llm_residue.report.fingerprints import fingerprinted
 from llm_residue.report.summary import cell_message, physical_line, remarks, write_remarks
 from llm_residue.rules.table import RULES
@@ -60,6 +61,25 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
         "message": _message(cell_message(finding)),
         "locations": [_location(finding.path, region=region)],
         "partialFingerprints": {"llmResidue/v1": fingerprint},
+        "properties": {"form": finding.form},
+        "fixes": [_fix(finding)] if shown_edits(finding) else [],
+    }
+
+
+def _fix(finding: Finding) -> dict[str, object]:
+    replacements = [
+        {
+            # SARIF's offsets start after a BOM.
+            "deletedRegion": {"charOffset": start - finding.after_bom, "charLength": end - start},
+            "insertedContent": {"text": text},
+        }
+        for start, end, text, _ in finding.edits
+    ]
+    change = {"artifactLocation": _artifact(finding.path), "replacements": replacements}
+    return {
+        "description": {"text": "Safe fix" if finding.fixable else "Unsafe fix: read the result"},
+        "artifactChanges": [change],
+        "properties": {"safe": finding.fixable},
     }
 
 
@@ -69,8 +89,11 @@ def _notification(severity: str, remark: Notice) -> dict[str, object]:
 
 
 def _location(path: Path, **more: object) -> dict[str, object]:
-    uri = quote(os.fsencode(display_path(path)))
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, **more}}
+    return {"physicalLocation": {"artifactLocation": _artifact(path), **more}}
+
+
+def _artifact(path: Path) -> dict[str, str]:
+    return {"uri": quote(os.fsencode(display_path(path)))}
 
 
 def _message(text: str) -> dict[str, str]:

@@ -18,7 +18,10 @@ _CAMPAIGN_TAG = re.compile(
 )
 _TRACKING = re.compile(r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id)(?:=|\Z)", re.IGNORECASE)
 # Perplexity signs the addresses of uploads. One may also stand, encoded, inside another address.
-_SIGNED_QUERY = re.compile(r"""ppl-ai-[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3[Ff])([^\s<>"')\]]+)""")
+SIGNED_HOST = "ppl-ai-"
+_SIGNED_QUERY = re.compile(
+    SIGNED_HOST + r"""[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3[Ff])([^\s<>"')\]]+)"""
+)
 
 
 class Parameter(NamedTuple):

@@ -7,7 +7,7 @@ from llm_residue.formats.source import Source
 from llm_residue.model.errors import reading
 from llm_residue.model.finding import Finding, Severity, quote
 from llm_residue.model.settings import Settings
-from llm_residue.model.text import legible
+from llm_residue.model.text import BOM, legible
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
 from llm_residue.rules.table import amended, find_problems, severities
@@ -94,4 +94,5 @@ def _finding(source: Source, problem: Problem, severity: Severity, text: str) ->
         file_line=source.file_line(passage, start),
         link=problem.link,
         form=problem.form,
+        after_bom=source.text.startswith(BOM),
     )

@@ -23,6 +23,7 @@ class Result(NamedTuple):
     baselined: int = 0  # findings that the baseline accepts, and that are not listed
     fixed: int = 0
     notices: Sequence[Notice] = ()
+    has_offsets: bool = True  # false if copies were checked, so that edits do not fit the files
 
 
 class Tally:

@@ -1,9 +1,11 @@
 import json
 import re
 import sys
+from urllib.parse import quote
 
 import pytest
 
+from llm_residue import fix_text
 from llm_residue.commands.check import FORMATS
 from llm_residue.commands.cli import main
 
@@ -108,3 +110,26 @@ def test_a_path_cannot_forge_a_line_or_an_escape(report, format):
     output = report({"a\n::warning::\x1b[2J\udce9.md": f"One {T}"}, "--format", format)
     assert "\x1b" not in output
     assert "\n::warning" not in output
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.md", f"\ufeff😀\r\n\r\nOne {T}.\r\n"), ("a.ipynb", NOTEBOOK)]
+)
+def test_the_edits_of_json_and_sarif_make_the_fix(report, name, text):
+    [finding] = json.loads(report({name: text}, "--format", "json"))["findings"]
+    [edit] = finding["edits"]
+    assert edit["safe"]
+    assert text[: edit["start"]] + edit["text"] + text[edit["end"] :] == fix_text(text, name)
+    [result] = json.loads(report({}, "--format", "sarif"))["runs"][0]["results"]
+    assert result["properties"]["form"] == finding["form"] == "gemini-cite"
+    [replacement] = result["fixes"][0]["artifactChanges"][0]["replacements"]
+    start, length = replacement["deletedRegion"].values()
+    assert text.removeprefix("\ufeff")[start : start + length] == f" {T}"
+
+
+@pytest.mark.parametrize("format", ["json", "sarif"])
+def test_an_edit_never_holds_a_signed_query(report, format):
+    url = quote("https://ppl-ai-file-upload.s3.amazonaws.com/a.txt?Key=SECRET", safe="")
+    text = f"[a](https://www.google.com/search?q={url})"
+    assert "?Key=SECRET" in fix_text(text)
+    assert "SECRET" not in report({"a.md": text}, "--format", format)
