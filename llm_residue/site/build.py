@@ -14,7 +14,7 @@ from llm_residue.model.settings import Settings
 from llm_residue.rules.forms.catalog import catalog
 from llm_residue.run.decide import decide, fails
 from llm_residue.run.files import check_paths
-from llm_residue.run.settings.load import load_settings
+from llm_residue.run.settings.load import deciding_files, load_settings
 from llm_residue.site.page import NOTICE, PageCheck, about_file, noticed, without_position
 from llm_residue.site.published import Published
 from llm_residue.site.strip import Stripper
@@ -45,6 +45,11 @@ class Build:
         if self.settings.check_own_links and not url:
             raise SettingsError(f"check_own_links needs {url_key} to be set.", config)
         self.strip = Stripper(self.settings)
+
+    def settings_files(self) -> list[Path]:
+        """Those that a preview should watch, the baseline among them."""
+        files = (*deciding_files(self.config.parent), self.settings.baseline)
+        return [file for file in dict.fromkeys(files) if os.path.isfile(file)]
 
     def check(
         self, page: Path, texts: Iterable[Published], strips: bool = True, on_disk: bool = True

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
@@ -15,11 +15,14 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from llm_residue import ResidueError
+from llm_residue import Finding, ResidueError
 from llm_residue.site.build import OWN_LINK, Build, error_line
 from llm_residue_mkdocs.pages import SiteCheck, config_file, is_notebook
 from llm_residue_mkdocs.rendering import MarkdownTap
 from llm_residue_mkdocs.strip import strip_nav, strip_page
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
 
 log = get_plugin_logger("llm-residue")
 FIRST, LAST = 100, -100
@@ -49,6 +52,10 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.serving = command == "serve"
         self.dirty = dirty
 
+    def on_serve(self, server: "LiveReloadServer", /, **_: Any) -> None:
+        for file in self.build.settings_files():
+            server.watch(str(file))
+
     @event_priority(FIRST)
     @_as_plugin_error()
     def on_config(self, config: MkDocsConfig) -> None:
@@ -69,6 +76,8 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         self.site = SiteCheck(config, self.build)
+        self._by_page: dict[str, list[Finding]] = {}
+        self._reported: dict[Finding, int] = {}  # each with its place in the log
         self._rendering = None
         self._while_rendering = ExitStack()
 
@@ -101,7 +110,9 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def _check_page(self, html: str, /, *, page: Page, **_: Any) -> None:
         self._rendering = None
         self._while_rendering.close()
+        earlier = len(self.site.findings)
         self.site.check_page(page, self._texts, html)
+        self._by_page[page.file.dest_uri] = self.site.findings[earlier:]
 
     @event_priority(LAST)
     @_as_plugin_error()
@@ -119,8 +130,14 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             self._conclude(config)
 
     @event_priority(LAST)
-    def on_post_page(self, output: str, /, **_: Any) -> str:
-        return self._stripped(output)
+    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
+        output = self._stripped(output)
+        if not self.serving:
+            return output
+        from llm_residue_mkdocs.panel import with_panel
+
+        found = self._reported.keys() & self._by_page.get(page.file.dest_uri, ())
+        return with_panel(output, sorted(found, key=self._reported.__getitem__))
 
     @event_priority(LAST)
     def on_post_template(self, output_content: str, /, *, template_name: str, **_: Any) -> str:
@@ -170,6 +187,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             strict=config.strict,
             covers=lambda path: not self.dirty or path.resolve() in self.site.read,
         )
+        self._reported = {finding: n for n, (finding, _) in enumerate(conclusion.to_log)}
         failed = conclusion.failed and not self.serving
         # `--quiet` shows only errors, and a strict server would stop at a warning.
         level = logging.ERROR if failed else logging.INFO if config.strict else logging.WARNING

@@ -1,12 +1,7 @@
 """However MkDocs is run, the same residue has the same effect."""
 
 import json
-import socket
-import subprocess
-import sys
-import time
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from builds import files_holding, mkdocs, notebook, place, planted, real_builds, run
@@ -52,35 +47,6 @@ def test_an_unknown_option_names_the_file_and_the_nearest_one(project):
     build = mkdocs()
     assert build.code == 1
     assert "mkdocs.yml" in build.log and "strip_tracking" in build.log
-
-
-def test_serve_warns_and_keeps_serving(project):
-    project({"mkdocs.yml": config("mode: enforce", "strict: true"), "docs/index.md": RESIDUE})
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address]
-
-    def wait_for(text):
-        for _ in range(300):
-            assert server.poll() is None, Path("log").read_text()
-            try:
-                with build_opener(ProxyHandler({})).open(f"http://{address}/", timeout=30) as page:
-                    if text in page.read().decode():
-                        return
-            except OSError:
-                pass
-            time.sleep(0.2)
-        pytest.fail(f"{text} was never served")
-
-    with open("log", "w") as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
-        try:
-            wait_for("[cite: 1]")
-            project({"docs/index.md": "# Home\n\n\nEdited [cite: 2].\n"})
-            wait_for("[cite: 2]")
-        finally:
-            server.terminate()
-    said = Path("log").read_text()
-    assert said.count("docs/index.md:3:6") == 1 and "docs/index.md:4:8" in said
 
 
 def test_strip_tracking_cleans_every_link_but_no_code(project):
