@@ -19,6 +19,8 @@ nav:
       - other-generators.md
       - adopting.md
       - ci.md
+      - editors.md
+      - agents.md
   - Go further:
       - drafts.md
       - names.md
