@@ -1,4 +1,4 @@
-"""Read the comments of source code. Strings, docstrings and heredocs are code."""
+"""Read the comments of source code. Strings and heredocs are code."""
 
 import re
 from bisect import bisect_right

@@ -2,18 +2,25 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from llm_residue.formats.source import Passage
+from llm_residue.formats.table import is_program
 from llm_residue.model.errors import FileError
 from llm_residue.model.text import BOM
 
 
-def read_cells(text: str, path: Path) -> list[Passage]:
+class Cell(NamedTuple):
+    text: str
+    format: str
+    number: int
+    tags: tuple[str, ...]
+
+
+def read_cells(text: str, path: Path) -> list[Cell]:
     try:
-        return cell_passages(json.loads(text.removeprefix(BOM)))
+        return cells_of(json.loads(text.removeprefix(BOM)))
     except json.JSONDecodeError as error:
         raise FileError(_why_not_json(error), path) from error
     except RecursionError as error:
@@ -37,7 +44,7 @@ def invalid_json(error: json.JSONDecodeError) -> str:
     return f"is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
 
 
-def cell_passages(notebook: dict[str, Any]) -> list[Passage]:
+def cells_of(notebook: dict[str, Any]) -> list[Cell]:
     if "cells" in notebook:
         cells = notebook["cells"]
     else:
@@ -45,32 +52,31 @@ def cell_passages(notebook: dict[str, Any]) -> list[Passage]:
     if not isinstance(cells, list):
         raise TypeError("cells must be a list")
     language = _language(notebook.get("metadata") or {})
-    passages = []
+    found = []
     for number, cell in enumerate(cells, 1):
         text = "".join(cell.get("source", cell.get("input", "")))
         tags = tuple((cell.get("metadata") or {}).get("tags") or ())
         if cell["cell_type"] in ("markdown", "heading"):
-            passages.append(Passage(text, "markdown", number, tags))
+            found.append(Cell(text, "markdown", number, tags))
         elif cell["cell_type"] == "code":
             format = f"code:{cell.get('language', language).lower()}"
-            passages.append(Passage(text, format, number, tags))
-    return passages
+            found.append(Cell(text, format, number, tags))
+    return found
 
 
-def as_json(passages: Mapping[int, Passage]) -> str:
+def as_json(given: Sequence[Cell]) -> str:
     """A notebook with these cells, by number. The gaps are filled, so that the numbers hold."""
-    cells: list[object] = [{"cell_type": "raw"}] * max(passages, default=0)
-    for number, passage in passages.items():
-        kind = "code" if passage.is_program else "markdown"
-        metadata = {"tags": passage.tags}
-        cells[number - 1] = {"cell_type": kind, "source": passage.saved, "metadata": metadata}
+    cells: list[object] = [{"cell_type": "raw"}] * max((c.number for c in given), default=0)
+    for text, format, number, tags in given:
+        kind = "code" if is_program(format) else "markdown"
+        cells[number - 1] = {"cell_type": kind, "source": text, "metadata": {"tags": tags}}
     return json.dumps({"cells": cells})
 
 
-def replace_cells(notebook: dict[str, Any], texts: Mapping[Passage, str]) -> None:
+def replace_cells(notebook: dict[str, Any], texts: Mapping[int, str]) -> None:
     cells = [cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"]]
-    for passage, text in texts.items():
-        cell = cells[(passage.cell or 0) - 1]
+    for number, text in texts.items():
+        cell = cells[number - 1]
         cell["input" if "input" in cell else "source"] = text
 
 

@@ -16,7 +16,7 @@ from llm_residue.model.text import Span, line_starts
 _OPENER = re.compile(r"(?<![\w`\\])(?::([\w.+:-]{1,40}):)?(``?)(?=\S)")
 _CLOSERS = {"``": re.compile(r"(?<=\S)``(?![^\W_]|`)"), "`": re.compile(r"(?<=[^\s\\])`(?!`)")}
 # Every other role names or shows code.
-_PROSE_ROLES = {"ref", "doc", "term", "abbr", "emphasis", "strong", "sub", "sup", "download", "dfn"}
+PROSE_ROLES = {"ref", "doc", "term", "abbr", "emphasis", "strong", "sub", "sup", "download", "dfn"}
 _CONTAINERS: dict[str, ContainerRole] = {
     "bullet_list": "list",
     "enumerated_list": "list",
@@ -128,6 +128,6 @@ def _literals(text: str) -> Iterator[Region]:
         closer = None if quotes in unclosed else _CLOSERS[quotes].search(text, opener.end() + 1)
         if not closer:
             unclosed.add(quotes)
-        elif quotes == "``" or (role and role not in _PROSE_ROLES):
+        elif quotes == "``" or (role and role not in PROSE_ROLES):
             yield Region(opener.start(), closer.end(), "code")
         position = (closer or opener).end()

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from llm_residue.model.text import BOM, Edit, Lines, MappedText, Span, decode
 
 if TYPE_CHECKING:
     from llm_residue.formats.document import Document
+    from llm_residue.formats.inset import Inset
     from llm_residue.formats.notebook_layout import NotebookLayout
 
 MAX_FILE_BYTES = 160_000_000  # parsing takes up to 40 times a file's size, and this fits in 8 GB
@@ -39,6 +41,23 @@ class Passage(Lines):
     def document(self) -> "Document":
         return read_document(self.text, self.format, bool(self.cell))
 
+    @cached_property
+    def embedded(self) -> "list[Embedded]":
+        """The texts inside this one, in order. Cutting them out costs more than a screen does."""
+        from llm_residue.formats.embedded import insets
+
+        found = sorted(insets(self.text, self.format), key=lambda inset: inset.start)
+        return [Embedded(self, inset) for inset in found]
+
+    def embedded_at(self, offset: int) -> "Embedded | None":
+        index = bisect_right(self.embedded, offset, key=lambda inner: inner.inset.start)
+        last = self.embedded[index - 1] if index else None
+        return last if last and offset < last.inset.end else None
+
+    def lifted(self, start: int, end: int) -> "tuple[Passage, int, int]":
+        """Where a span stands in one of the file's own passages."""
+        return self, start, end
+
     def read_as_meant(self, tokens: Iterable[Span]) -> None:
         """From now on, the document is what it would be if none of these tokens broke a fence."""
         if spans := sorted(tokens):
@@ -54,6 +73,26 @@ class Passage(Lines):
         return MappedText(self.saved, line_ends, int(self.saved.startswith(BOM)))
 
 
+class Embedded(Passage):
+    """Text inside another passage, without its quotes and margins. Rules read it as any other."""
+
+    def __init__(self, outer: Passage, inset: "Inset") -> None:
+        self.outer = outer
+        self.inset = inset
+        self.way_out = inset.unwrap(outer.text, inset.start, inset.end)
+        super().__init__(self.way_out.text, inset.format, outer.cell, outer.tags + inset.tags)
+        self.text = self.saved
+        self.path = outer.path
+        self.embedded = []
+
+    @cached_property
+    def document(self) -> "Document":
+        return read_document(self.text, self.format, is_cell=True)
+
+    def lifted(self, start: int, end: int) -> tuple[Passage, int, int]:
+        return self.outer, *self.way_out.source_span(start, end)
+
+
 class Source:
     """A file's text. The format follows from the name unless it is given."""
 
@@ -67,11 +106,16 @@ class Source:
         if self.has_cells:
             from llm_residue.formats.notebook import read_cells
 
-            self.passages = read_cells(text, path)
+            self.passages = [Passage(*cell) for cell in read_cells(text, path)]
         else:
             self.passages = [Passage(text, self.format)]
         for passage in self.passages:
             passage.path = path
+
+    @property
+    def texts(self) -> list[Passage]:
+        """The passages, each followed by those that it embeds. Ask only after a cue."""
+        return [text for passage in self.passages for text in (passage, *passage.embedded)]
 
     @property
     def notices(self) -> list[Notice]:

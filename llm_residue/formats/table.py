@@ -14,6 +14,7 @@ _FORMATS = {
     "quarto": ("markdown", "Quarto", ".qmd"),
     "rst": ("rst", "Rst", ".rst"),
     "html": ("html", "Html", ".html .htm"),
+    "docstring": ("docstring", "Docstring", ""),
     "code": ("code", "Program", ""),  # named `code:LEXER`
 }
 PAGES = {suffix: name for name, row in _FORMATS.items() for suffix in row[2].split()}

@@ -7,6 +7,8 @@ from llm_residue.model.paths import display_path
 from llm_residue.model.text import Edit, legible
 
 Severity = Literal["error", "warning", "note"]
+# In a source file. A string counts as code unless it was found only by reading that as a page.
+Place = Literal["", "comment", "code", "string"]
 
 
 class Finding(NamedTuple):
@@ -34,6 +36,7 @@ class Finding(NamedTuple):
     form: str | None = None
     after_bom: bool = False  # its file starts with one, which `edits` count
     is_old: bool = False  # under `--since`, its lines are unchanged
+    place: Place = ""
 
     @property
     def fixable(self) -> bool:

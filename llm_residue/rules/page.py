@@ -70,13 +70,21 @@ class Page:
         screened = []
         for passage in self.source.passages:
             folded = Folded(passage.text, is_program=passage.is_program)
-            cued = (form for form in screen.cued_forms(folded) if self._can_count(form, passage))
-            if candidates := [found for form in cued for found in matches(form, folded)]:
-                passage.read_as_meant(
-                    (c.start, c.end) for c in candidates if "fence" in c.form.within
-                )
-                screened.append(Screened(passage, candidates, self.prose_test))
-        return screened
+            if cued := [form for form in screen.cued_forms(folded) if self._is_on(form)]:
+                screened.append(self._matched(passage, folded, cued, self.prose_test))
+                for inner in passage.embedded:
+                    folded = Folded(inner.text, is_program=inner.is_program)
+                    screened.append(self._matched(inner, folded, cued, None))
+        return [found for found in screened if found.candidates]
+
+    def _matched(
+        self, passage: Passage, folded: Folded, cued: list[Form], test: ProseTest | None
+    ) -> Screened:
+        reads_comments = self.settings.code_blocks or passage.is_program
+        forms = (form for form in cued if reads_comments or form.within != ("comment",))
+        candidates = [found for form in forms for found in matches(form, folded)]
+        passage.read_as_meant((c.start, c.end) for c in candidates if "fence" in c.form.within)
+        return Screened(passage, candidates, test)
 
     def allows(self, text: str) -> bool:
         return bool(self.settings.allow) and spelling(text) in self._allowed
@@ -85,7 +93,5 @@ class Page:
     def _allowed(self) -> set[str]:
         return set(map(spelling, self.settings.allow))
 
-    def _can_count(self, form: Form, passage: Passage) -> bool:
-        if form.rule not in self.rules or (form.campaign and self.settings.tracking != "all"):
-            return False
-        return form.within != ("comment",) or self.settings.code_blocks or passage.is_program
+    def _is_on(self, form: Form) -> bool:
+        return form.rule in self.rules and (not form.campaign or self.settings.tracking == "all")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from llm_residue.formats.source import Passage
+from llm_residue.formats.source import Embedded, Passage
 from llm_residue.model.finding import Severity
 from llm_residue.model.settings import Settings
 from llm_residue.model.text import Edit
@@ -48,6 +48,15 @@ class Problem(NamedTuple):
     link: str = ""  # the address that it stands in
     form: str | None = None
     severity: Severity | None = None  # in place of the rule's
+    inner: Embedded | None = None  # the embedded text that it was found in, where `edits` count
+    shows_outside: bool = False  # the passage round that text has the same problem
+
+    def lifted(self) -> "Problem":
+        """At its place in the file, so that nothing after the rules need know of embedding."""
+        if not isinstance(self.passage, Embedded):
+            return self
+        outer, start, end = self.passage.lifted(self.start, self.end)
+        return self._replace(passage=outer, start=start, end=end, inner=self.passage)
 
     @property
     def point(self) -> Point:

@@ -137,7 +137,18 @@ def find_problems(page: Page) -> list[Problem]:
         is_on = rule.name in page.rules and rule.applies(page)
         if is_on and (rule.cue(page) if rule.cue else rule.name in page.cued_rules):
             problems += import_module(f"{__package__}.{rule.module}").find(page, rule)
-    return [problem for problem in problems if not page.allows(problem.text)]
+    return _once([problem.lifted() for problem in problems if not page.allows(problem.text)])
+
+
+def _once(problems: list[Problem]) -> list[Problem]:
+    """Where two texts show the same problem, the innermost has the better reading."""
+    inner = {(p.point, p.rule): p.inner for p in problems if p.inner}
+    outer = {(p.point, p.rule) for p in problems if not p.inner}
+    return [
+        p._replace(shows_outside=(p.point, p.rule) in outer) if p.inner else p
+        for p in problems
+        if p.inner is inner.get((p.point, p.rule))
+    ]
 
 
 def amended(page: Page, problems: list[Problem]) -> list[Problem]:

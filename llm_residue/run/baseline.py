@@ -16,7 +16,11 @@ from llm_residue.model.paths import display_path
 from llm_residue.model.settings import COMMAND as COMMAND
 
 VERSION = 1
-Identity = tuple[str, str, str, bool]  # path, rule, text, and whether it is in a source comment
+Identity = tuple[str, str, str]  # path, rule and text
+Copies = tuple[Identity, str, str]  # with their link and place
+
+_STRINGS = ("string", "code")
+_ANYWHERE = ("", *_STRINGS, "comment")
 
 
 class Entry(NamedTuple):
@@ -28,12 +32,24 @@ class Entry(NamedTuple):
     line_hash: str  # tells copies of the same text apart, while their lines are unchanged
     writer: str
     link: str = ""  # a digest, since an address can hold a secret; without it, any link matches
+    place: str = ""  # as its finding's
 
     @property
     def identity(self) -> Identity:
-        # Of a source file, `check` sees only comments and a build only docstrings.
-        is_source = is_program(format_of(self.path.rpartition("/")[2]))
-        return self.path, self.rule, self.text, is_source and self.writer == COMMAND
+        """A phrase that wraps in a script's text cell was written with or without its margin."""
+        return self.path, self.rule, self.text.replace(" # ", " ")
+
+    def accepts(self, writer: str) -> tuple[str, ...]:
+        """The places. Without one, it is from when `check` read only a source file's comments."""
+        if self.place in _STRINGS:
+            return _STRINGS
+        if self.place:
+            return (self.place,)
+        if not is_program(format_of(self.path.rpartition("/")[2])):
+            return _ANYWHERE
+        if self.writer == COMMAND:
+            return ("comment", "code") if writer == COMMAND else ("comment",)
+        return _STRINGS if writer == COMMAND else _ANYWHERE
 
 
 class Baseline:
@@ -55,10 +71,10 @@ class Baseline:
         for index, finding in enumerate(findings):
             entry = self._entry(finding, writer)
             found[entry.path][index] = entry
-        accepted: dict[tuple[Identity, str], list[int]] = defaultdict(list)
+        accepted: dict[Copies, list[int]] = defaultdict(list)
         for path, entries in found.items():
             for name, stored in self._by_path.get(path, {}).items():
-                matched, self._unused[path, name] = _match(stored, entries)
+                matched, self._unused[path, name] = _match(stored, entries, writer)
                 # Two writers see the same page, so take the larger count and never the sum.
                 for copies, indexes in matched.items():
                     accepted[copies] = max(accepted[copies], indexes, key=len)
@@ -107,6 +123,7 @@ class Baseline:
             f"{crc32(line.encode(errors='replace')):08x}",
             writer,
             finding.link and sha256(finding.link.encode(errors="replace")).hexdigest()[:16],
+            finding.place,
         )
 
     def _read(self) -> list[Entry]:
@@ -117,7 +134,7 @@ class Baseline:
             if stored["version"] != VERSION:
                 cause = f"has format version {stored['version']!r}. Upgrade llm-residue to read it."
                 raise SettingsError(cause, self.file)
-            rows = ({"link": ""} | row for row in stored["findings"])
+            rows = (Entry._field_defaults | row for row in stored["findings"])
             return [Entry(*(str(row[key]) for key in Entry._fields)) for row in rows]
         except FileNotFoundError:
             return []
@@ -129,24 +146,28 @@ class Baseline:
 
 
 def _match(
-    stored: list[Entry], found: dict[int, Entry]
-) -> tuple[dict[tuple[Identity, str], list[int]], list[Entry]]:
+    stored: list[Entry], found: dict[int, Entry], writer: str
+) -> tuple[dict[Copies, list[int]], list[Entry]]:
     """Pair entries with findings, the closest first. Gives the paired, and the entries left."""
-    matched: dict[tuple[Identity, str], list[int]] = defaultdict(list)
+    matched: dict[Copies, list[int]] = defaultdict(list)
     waiting = dict(found)
     for same_link, same_line in product((True, False), repeat=2):
         free: dict[object, list[Entry]] = defaultdict(list)
         for entry in stored:
-            free[entry.identity, entry.link, same_line and entry.line_hash].append(entry)
+            line = same_line and entry.line_hash
+            free[entry.identity, entry.link, line, entry.accepts(writer)].append(entry)
+        reaches = sorted({entry.accepts(writer) for entry in stored}, key=lambda r: (len(r), r))
         for index, entry in list(waiting.items()):
-            link = entry.link if same_link else ""
-            if equal := free[entry.identity, link, same_line and entry.line_hash]:
+            key = entry.identity, entry.link if same_link else "", same_line and entry.line_hash
+            fitting = (free[*key, places] for places in reaches if entry.place in places)
+            if equal := next(filter(None, fitting), None):
                 equal.pop()
-                matched[entry.identity, entry.link].append(index)
+                matched[entry.identity, entry.link, entry.place].append(index)
                 del waiting[index]
         stored = list(chain(*free.values()))
     return matched, stored
 
 
 def _row(entry: Entry) -> dict[str, str]:
-    return {field: value for field, value in entry._asdict().items() if value or field != "link"}
+    fields = entry._asdict().items()
+    return {name: value for name, value in fields if value or name not in Entry._field_defaults}

@@ -1,11 +1,11 @@
 """Check one source: find, filter, prove the fixes and locate. Every front end comes here."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 
-from llm_residue.formats.source import Source
+from llm_residue.formats.source import Embedded, Passage, Source
 from llm_residue.model.errors import reading
-from llm_residue.model.finding import Finding, Severity, quote
+from llm_residue.model.finding import Finding, Place, Severity, quote
 from llm_residue.model.settings import Settings
 from llm_residue.model.text import BOM, legible
 from llm_residue.rules.page import Page
@@ -41,14 +41,19 @@ def with_final_edits(source: Source, problems: list[Problem]) -> list[Problem]:
     """Each plan becomes the edits to the saved file that the parser has proved, or none."""
     if not any(problem.edits for problem in problems):
         return problems
+    from llm_residue.formats.inset_proof import carried_out
     from llm_residue.formats.proof import proved
 
+    by_text: dict[Passage, list[Problem]] = defaultdict(list)
+    for problem in _in_order(problems):
+        by_text[problem.inner or problem.passage].append(problem)
     final = []
-    for passage, group in groupby(_in_order(problems), key=lambda problem: problem.passage):
-        own = list(group)
-        plans = [problem.edits for problem in own]
-        for problem, edits in zip(own, proved(passage.document, plans), strict=True):
-            final.append(problem._replace(edits=source.saved_edits(passage, edits)))
+    for text, own in by_text.items():
+        plans = proved(text.document, [problem.edits for problem in own])
+        if isinstance(text, Embedded):
+            plans = carried_out(text, plans)
+        for problem, edits in zip(own, plans, strict=True):
+            final.append(problem._replace(edits=source.saved_edits(problem.passage, edits)))
     return final
 
 
@@ -74,6 +79,14 @@ def _in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(problems, key=lambda p: (p.point, p.rule))
 
 
+def _place(problem: Problem) -> Place:
+    if problem.passage.cell or not problem.passage.is_program:
+        return ""
+    if problem.passage.document.zone_at(problem.start) == "comment":
+        return "comment"
+    return "string" if problem.inner and not problem.shows_outside else "code"
+
+
 def _finding(source: Source, problem: Problem, severity: Severity, text: str) -> Finding:
     """`text` is the passage's, as it may be shown."""
     passage, start, end = problem.passage, problem.start, problem.end
@@ -95,4 +108,5 @@ def _finding(source: Source, problem: Problem, severity: Severity, text: str) ->
         link=problem.link,
         form=problem.form,
         after_bom=source.text.startswith(BOM),
+        place=_place(problem),
     )

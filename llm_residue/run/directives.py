@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from llm_residue.formats.comments import CLOSER
-from llm_residue.formats.source import Passage, Source
+from llm_residue.formats.source import Embedded, Passage, Source
 from llm_residue.model.block import Block, Container
 from llm_residue.model.text import Span
 from llm_residue.rules.table import RULES
@@ -37,6 +37,8 @@ class Directive(NamedTuple):
     verb: str
     rules: tuple[str, ...]
     miswritten: bool
+    inner: Embedded | None = None  # the embedded text whose comment it is
+    inner_start: int = 0
 
 
 def is_generated(source: Source) -> bool:
@@ -47,7 +49,41 @@ def is_generated(source: Source) -> bool:
     )
 
 
-def directives(passage: Passage) -> Iterator[Directive]:
+def directives(passage: Passage) -> list[Directive]:
+    """In order, with those of the embedded texts at their places in the passage."""
+    if not _DIRECTIVE.search(passage.text):
+        return []
+    found = {directive.start: directive for directive in _own_directives(passage)}
+    for inner in passage.embedded:
+        for own in _own_directives(inner):
+            outer, start, end = inner.lifted(own.start, own.end)
+            found[start] = Directive(outer, start, end, *own[3:6], inner, own.start)
+    return [found[start] for start in sorted(found)]
+
+
+def scope_of(directive: Directive) -> Span | None:
+    """A docstring is a page of its own, where a cell is part of one."""
+    inset = directive.inner and directive.inner.inset
+    return (inset.start, inset.end) if inset and inset.is_string and not inset.is_cell else None
+
+
+def reach_of(directive: Directive, reaches: dict[Passage, "Reach"]) -> Span:
+    """No comment can stand inside a string, so one that reaches a string takes all of it."""
+    passage, inner = directive.passage, directive.inner
+    reach = reaches.setdefault(inner or passage, Reach(inner or passage))
+    if inner:
+        return inner.lifted(*reach.of(directive.inner_start))[1:]
+    start, end = passage.line_span(directive.start)
+    closed_here = passage.embedded_at(start)
+    if not (closed_here and closed_here.inset.is_string):
+        start, end = reach.of(directive.start)
+    for touched in filter(None, map(passage.embedded_at, (start, end))):
+        if touched.inset.is_string:
+            start, end = min(start, touched.inset.start), max(end, touched.inset.end)
+    return start, end
+
+
+def _own_directives(passage: Passage) -> Iterator[Directive]:
     for match in _DIRECTIVE.finditer(passage.text):
         if passage.document.opens_comment(match.start()):  # anywhere else it is a mention
             rules = tuple((match["rules"] or "").replace(",", " ").split())

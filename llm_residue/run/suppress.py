@@ -4,18 +4,18 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import attrgetter
 from typing import NamedTuple
 
 from llm_residue.formats.markup import macro_starts
-from llm_residue.formats.source import Source
+from llm_residue.formats.source import Passage, Source
 from llm_residue.model.finding import quote
 from llm_residue.model.settings import Settings
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Point, Problem
 from llm_residue.rules.table import RULES, severities
-from llm_residue.run.directives import Directive, Reach, directives
+from llm_residue.run.directives import Directive, Reach, directives, reach_of, scope_of
 from llm_residue.run.settings.values import suggest
 
 CELL_TAG = "llm-residue-ignore"
@@ -120,19 +120,24 @@ def _complaint(suppression: Suppression) -> Problem:
 
 
 def _suppressions(source: Source) -> Iterator[Suppression]:
-    switched_off: dict[str, list[Suppression]] = defaultdict(list)
+    by_scope: dict[object, dict[str, list[Suppression]]] = defaultdict(lambda: defaultdict(list))
+    reaches: dict[Passage, Reach] = {}
     for passage in source.passages:
-        cell, reach = passage.cell or 0, Reach(passage)
+        cell = passage.cell or 0
         for directive in directives(passage):
+            scope = scope_of(directive)
+            first, last = ((cell, scope[0]), (cell, scope[1])) if scope else ((0, 0), _END)
+            switched_off = by_scope[last]
             rules = directive.rules or (_ANY_RULE,)
             if directive.miswritten and directive.verb in _VERBS:
                 fault = f"lists its rules wrongly. Write it as {directive.verb}[rule, rule]."
                 yield Suppression(directive, fault=fault)
             elif directive.verb == "ignore-file":
-                yield from (Suppression(directive, rule, (0, 0)) for rule in rules)
+                yield from (Suppression(directive, rule, first, last) for rule in rules)
             elif directive.verb == "off":
                 for rule in rules:
-                    switched_off[rule].append(Suppression(directive, rule, (cell, directive.end)))
+                    off = Suppression(directive, rule, (cell, directive.end), last)
+                    switched_off[rule].append(off)
             elif directive.verb == "on":
                 names = directive.rules or list(switched_off)
                 ended = [off for name in names for off in switched_off.pop(name, ())]
@@ -140,12 +145,12 @@ def _suppressions(source: Source) -> Iterator[Suppression]:
                 if not ended:
                     yield Suppression(directive, fault='ends no such "off". Remove it.')
             elif directive.verb == "ignore" and directive.rules:
-                start, end = reach.of(directive.start)
+                start, end = reach_of(directive, reaches)
                 yield from (Suppression(directive, r, (cell, start), (cell, end)) for r in rules)
             elif fault := _fault(directive):
                 yield Suppression(directive, fault=fault)
-    for open_ended in switched_off.values():
-        yield from open_ended
+    for switched_off in by_scope.values():
+        yield from chain(*switched_off.values())
 
 
 def _fault(directive: Directive) -> str:

@@ -9,7 +9,7 @@ from textwrap import dedent, indent
 from typing import Any
 
 from llm_residue.formats.listings import edit_listings, shown_text
-from llm_residue.formats.notebook import cell_passages, prepend_cell, replace_cells
+from llm_residue.formats.notebook import cells_of, prepend_cell, replace_cells
 from llm_residue.formats.notes import html_note
 from llm_residue.formats.source import Passage, Source
 from llm_residue.formats.table import format_of, has_cells
@@ -40,8 +40,8 @@ def without_prompts(text: str, format: str) -> str:
 
 def disclose_cells(notebook: dict[str, Any], notes: bool = True) -> bool:
     """Edit a notebook in place, and say whether it changed."""
-    texts, note = disclosed(cell_passages(notebook), notes)
-    replace_cells(notebook, texts)
+    texts, note = disclosed([Passage(*cell) for cell in cells_of(notebook)], notes)
+    replace_cells(notebook, {passage.cell or 0: text for passage, text in texts.items()})
     if note:
         prepend_cell(notebook, html_note(note), "ai-note")
     return bool(texts or note)

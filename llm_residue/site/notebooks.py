@@ -7,7 +7,7 @@ from logging import Logger
 from pathlib import Path
 from typing import Any, get_args
 
-from llm_residue.formats.notebook import as_json
+from llm_residue.formats.notebook import Cell, as_json
 from llm_residue.formats.source import Passage, Source, read_source
 from llm_residue.model.errors import ResidueError
 from llm_residue.model.finding import Finding
@@ -51,7 +51,7 @@ class Extract:
         """Numbered as the tool does, which counts only the cells of the kind that it extracts."""
         own_kind = (cell for cell, passage in self._cells.items() if self._is_own_kind(passage))
         numbers = {cell: number for number, cell in enumerate(own_kind, 1)}
-        findings = _new_findings(Source(as_json(self._cells), self.notebook, "notebook"), settings)
+        findings = _new_findings(self._as_source(self._cells), settings)
         return [f._replace(cell=numbers[f.cell or 0]) for f in findings if f.cell in self._spans]
 
     def fix(self, settings: Settings) -> tuple[str, int]:
@@ -64,7 +64,7 @@ class Extract:
         for number, (start, end) in self._spans.items():
             format, tags = cells[number].format, cells[number].tags
             cells[number] = Passage(self.file.text[start:end], format, number, tags)
-        before = Source(as_json(cells), self.notebook, "notebook")
+        before = self._as_source(cells)
         findings = check(before)
         after = fix_source(before, check, findings)[0]
         if after.text == before.text:
@@ -72,6 +72,10 @@ class Extract:
         self._cells = {passage.cell or 0: passage for passage in after.passages}
         edits = (Edit(*span, self._cells[number].saved) for number, span in self._spans.items())
         return MappedText(self.file.text, edits).text, sum(found.fixable for found in findings)
+
+    def _as_source(self, passages: dict[int, Passage]) -> Source:
+        cells = [Cell(p.saved, p.format, number, p.tags) for number, p in passages.items()]
+        return Source(as_json(cells), self.notebook, "notebook")
 
     def _is_own_kind(self, passage: Passage) -> bool:
         return passage.is_program == self.file.passages[0].is_program

@@ -86,10 +86,6 @@ class PageCheck:
             elif copy.problem.passage.document.zone_at(copy.problem.start) == "metadata":
                 checked.publish([copy.problem])
         for origin, found in by_origin.items():
-            if origin.docstring:
-                from llm_residue.run.suppress import suppress
-
-                found = suppress(origin.text, found, self.settings)[0]
             self._file(origin.file).publish(in_file(origin, problem) for problem in found)
         if unlocated:
             judged = self._judge(text.text, unlocated)

@@ -53,13 +53,17 @@ def file_origins(paths: Iterable[Path], format: str) -> list[Origin]:
 
 def docstring_origins(paths: Iterable[Path], format: str, names: Collection[str]) -> list[Origin]:
     """Docstrings of objects with these names come first, and the whole files last."""
-    from llm_residue.formats.docstrings import docstrings
+    from llm_residue.formats.python import owners
 
     files = file_origins(paths, "code:python")
     named = [
-        (owner, Origin(file, Source(docstring.text, file.path, format), docstring))
+        (
+            owner or file.path.stem,
+            Origin(file, Source(inner.text, file.path, format), inner.way_out),
+        )
         for file, _, _ in files
-        for owner, docstring in docstrings(file.passages[0], file.path.stem)
+        for start, owner in owners(file.passages[0].text).items()
+        if (inner := file.passages[0].embedded_at(start))
     ]
     tails = {".".join(name.split(".")[-count:]) for name in names for count in (1, 2, 3)}
     named.sort(key=lambda pair: pair[0] not in tails)

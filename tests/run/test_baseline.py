@@ -53,14 +53,56 @@ def test_the_last_file_deleted_empties_it(project, check_json):
     assert listed() == []
 
 
-def test_a_builds_entry_stays_and_excuses_no_comment(project, check_json):
-    project({"a.py": ""})
-    docstring = [f._replace(path=Path("a.py")) for f in check_text(f"One {T}")]
-    Baseline(FILE).write(docstring, "mkdocs", lambda path: True)
+# As release 0.1.0 wrote them for PYTHON, in a MkDocs build and in `check`.
+FIRST_RELEASE = {
+    "version": 1,
+    "findings": [
+        {
+            "path": "a.py",
+            "rule": "citation-token",
+            "text": "[cite: 1]",
+            "line_hash": "8730dd66",
+            "writer": "mkdocs:mkdocs.yml",
+        },
+        {
+            "path": "a.py",
+            "rule": "citation-token",
+            "text": "[cite: 2]",
+            "line_hash": "36b71863",
+            "writer": "check",
+        },
+    ],
+}
+PYTHON = 'def f():\n    """One [cite: 1]"""\n    # Two [cite: 2]\n'
+SWAPPED = 'def f():\n    """Two [cite: 2]"""\n    # One [cite: 1]\n'
+
+
+@pytest.mark.parametrize("is_old", [True, False])
+def test_entries_for_a_docstring_and_a_comment_do_not_serve_each_other(project, check_json, is_old):
+    project({"a.py": PYTHON})
+    if is_old:
+        FILE.write_text(json.dumps(FIRST_RELEASE))
+    else:
+        check_json("--write-baseline")
+    assert check_json()[0] == 0
+    assert Baseline(FILE).new_findings(check_text(PYTHON, "a.py"), "sphinx") == []
+    project({"a.py": SWAPPED})
+    assert len(check_json()[1]["findings"]) == 2
+
+
+def test_a_builds_entry_stays_and_accepts_no_second_copy(project, check_json):
+    project({"a.py": PYTHON, FILE.name: json.dumps(FIRST_RELEASE)})
     check_json("--write-baseline")
-    assert Baseline(FILE).new_findings(docstring) == []
-    project({"a.py": f"# One {T}\n"})
-    assert check_json()[0] == 1
+    assert len(listed()) == 3
+    project({"a.py": PYTHON + 'def g():\n    """One [cite: 1]"""\n'})
+    assert len(check_json()[1]["findings"]) == 1
+
+
+def test_an_old_entry_for_a_string_that_code_blocks_read(project, check_json):
+    entry = FIRST_RELEASE["findings"][0] | {"writer": "check"}
+    project({"a.py": f'"""One {T}"""', ".llm-residue.toml": "code_blocks = true"})
+    FILE.write_text(json.dumps({"version": 1, "findings": [entry]}))
+    assert check_json()[0] == 0
 
 
 def test_fix_mends_accepted_findings_too(project, check_json):

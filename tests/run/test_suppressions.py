@@ -69,7 +69,7 @@ def test_reach(name, text, line):
         ("a.md", "llm-residue: ignore-file\n\na"),
         ("a.md", "`<!-- llm-residue: ignore-file -->`\n\na"),
         ("a.md", "```\n<!-- llm-residue: off -->\n```\na"),
-        ("a.py", '"""\n.. llm-residue: off\n\n<!-- llm-residue: ignore[elision] -->\n"""\n# a'),
+        ("a.py", 'x = """\n.. llm-residue: off\n\n<!-- llm-residue: ignore[elision] -->\n"""\n# a'),
         ("a.py", '# "llm-residue: off" or <!-- llm-residue: off --> stops it\n# a'),
         ("a.yml", "# llm-residue: stops pasted text\n# a"),
     ],

@@ -1,0 +1,41 @@
+"""Text that is written inside other text: a docstring, a script's text cell, a translation."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from llm_residue.model.text import Edit, MappedText
+
+Unwrap = Callable[[str, int, int], MappedText]  # reads a span without its quotes or margins
+
+ANYTHING = re.compile(".*", re.DOTALL)
+_INDENT = re.compile(r"(?<=\n)[^\S\n]*(?=\S)")
+_LEAD_IN = re.compile(r".*:\n")
+_CLOSING_INDENT = re.compile(r"(?<=\n)[ \t]*\Z")
+
+
+def as_written(text: str, start: int, end: int) -> MappedText:
+    return MappedText(text, (), start, end)
+
+
+class Inset(NamedTuple):
+    """Where such text stands, with its quotes, and how to read it."""
+
+    start: int
+    end: int
+    format: str
+    unwrap: Unwrap = as_written
+    shape: re.Pattern[str] = ANYTHING  # what the span must still match after an edit
+    is_cell: bool = False  # part of the file's own text, which nothing else may read again
+    is_string: bool = False  # of a program
+    tags: tuple[str, ...] = ()
+
+
+def indents(text: str, start: int, end: int) -> Iterator[Edit]:
+    """Deletes the indent that the lines after the first share."""
+    widths = _INDENT.findall(text, start, end)
+    if _LEAD_IN.match(text, start, end):  # all of them may be its example
+        widths += _CLOSING_INDENT.findall(text, start, end)
+    width = min(map(len, widths), default=0)
+    margins = re.compile(rf"(?<=\n)(?:[ \t]+\Z|[ \t]{{0,{width}}})").finditer(text, start, end)
+    return (Edit(*margin.span()) for margin in margins)
