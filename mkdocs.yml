@@ -18,6 +18,7 @@ nav:
       - notebooks.md
       - other-generators.md
       - adopting.md
+      - review.md
       - ci.md
       - editors.md
       - agents.md

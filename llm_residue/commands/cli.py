@@ -16,6 +16,7 @@ COMMANDS = {
     "check": "find residue in files and folders",
     "draft": "give a verdict on drafts that a model wrote",
     "labels": "list the parts that are labelled as machine-written",
+    "review": "decide each finding in the terminal",
     "rules": "list the rules, or explain one",
     "server": "run a language server on standard input and output",
 }

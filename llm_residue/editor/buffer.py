@@ -11,7 +11,6 @@ from llm_residue.formats.source import Source, read_source
 from llm_residue.formats.table import format_in_editor
 from llm_residue.model.errors import FileError, ResidueError
 from llm_residue.model.finding import Finding
-from llm_residue.model.text import Edit, Span
 from llm_residue.run.check import check_source
 from llm_residue.run.suppress import CELL_TAG
 
@@ -60,14 +59,5 @@ class Buffer:
         findings = check_source(source, self.project.settings)
         for cell in self._tagged_cells:
             for found in re.finditer(f"^{re.escape(cell)}$", source.text, re.MULTILINE):
-                findings = [
-                    f for f in findings if span_of(source, f)[0] not in range(*found.span())
-                ]
+                findings = [f for f in findings if source.span_of(f)[0] not in range(*found.span())]
         return findings
-
-
-def span_of(source: Source, finding: Finding) -> Span:
-    """Where a finding stands in the text as it was given, which may be a notebook's JSON."""
-    passage, span = source.place_of(finding)
-    pieces = source.saved_edits(passage, [Edit(*span, "?")])
-    return pieces[0].start, pieces[-1].end

@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from llm_residue.editor.actions import FIX_ALL, QUICK_FIX, Action, fix_all, quick_fixes
-from llm_residue.editor.buffer import Buffer, span_of
+from llm_residue.editor.buffer import Buffer
 from llm_residue.editor.positions import Positions
 from llm_residue.formats.source import Source
 from llm_residue.model.finding import Finding, printable
@@ -95,7 +95,7 @@ def _actions(
         return not only or any(kind == asked or kind.startswith(asked + ".") for asked in only)
 
     asked = params.range
-    ranges = {finding: positions.range(*span_of(source, finding)) for finding in buffer.shown}
+    ranges = {finding: positions.range(*source.span_of(finding)) for finding in buffer.shown}
     near = [
         finding
         for finding, own in ranges.items()
@@ -141,6 +141,6 @@ def _publish(uri: str) -> None:
 
 
 def _diagnostic(source: Source, finding: Finding, positions: Positions) -> types.Diagnostic:
-    place = positions.range(*span_of(source, finding))
+    place = positions.range(*source.span_of(finding))
     severity = _SEVERITIES[finding.severity]
     return types.Diagnostic(place, finding.message, severity, finding.rule, source=NAME)

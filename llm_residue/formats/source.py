@@ -139,6 +139,12 @@ class Source:
         start = passage.line_starts[(finding.line or 1) - 1] + (finding.column or 1) - 1
         return passage, (start, start + len(finding.text))
 
+    def span_of(self, finding: Finding) -> Span:
+        """Where a finding stands in the text as it is saved, which may be a notebook's JSON."""
+        passage, span = self.place_of(finding)
+        pieces = self.saved_edits(passage, [Edit(*span, "?")])
+        return pieces[0].start, pieces[-1].end
+
     def file_line(self, passage: Passage, offset: int) -> int | None:
         """For an offset in a cell, the line of the JSON file."""
         if not passage.cell:

@@ -32,7 +32,7 @@ def write_diff(path: Path, old: str, new: str) -> None:
 def _patch(name: str, old: list[str], new: list[str]) -> Iterator[str]:
     yield f"--- {_quoted(f'a/{name}')}\n"
     yield f"+++ {_quoted(f'b/{name}')}\n"
-    for hunk in _LineMatcher(old, new).get_grouped_opcodes():
+    for hunk in LineMatcher(old, new).get_grouped_opcodes():
         yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@\n"
         for tag, old_start, old_end, new_start, new_end in hunk:
             yield from _marked(" " if tag == "equal" else "-", old[old_start:old_end])
@@ -40,7 +40,7 @@ def _patch(name: str, old: list[str], new: list[str]) -> Iterator[str]:
                 yield from _marked("+", new[new_start:new_end])
 
 
-class _LineMatcher(SequenceMatcher[str]):
+class LineMatcher(SequenceMatcher[str]):
     """difflib is quadratic in the changes. Fixes move no line, so align on the unique ones."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:

@@ -18,10 +18,10 @@ def write_findings(findings: list[Finding]) -> None:
     for number, finding in enumerate(findings):
         message = fill(finding.message, width, initial_indent="  ", subsequent_indent="  ")
         gap = "\n" if number else ""
-        console.print(Text.assemble(gap, _heading(finding), message, _source(finding, width)))
+        console.print(Text.assemble(gap, heading(finding), message, _source(finding, width)))
 
 
-def _heading(finding: Finding) -> Text:
+def heading(finding: Finding) -> Text:
     colour = _COLOURS[finding.severity]
     return Text.assemble(
         (f"{printable(finding.location)}: ", "bold"),

@@ -33,6 +33,10 @@ def fix_source(
 
 
 def apply_edits(source: Source, findings: list[Finding], unsafe: bool = False) -> str:
+    return MappedText(source.text, compatible_edits(findings, unsafe)).text
+
+
+def compatible_edits(findings: list[Finding], unsafe: bool) -> list[Edit]:
     """Findings may share edits. One that reaches into another's waits for the next pass."""
     edits: list[Edit] = []
     for own in sorted({finding.edits for finding in findings if finding.can_mend(unsafe)}):
@@ -40,7 +44,7 @@ def apply_edits(source: Source, findings: list[Finding], unsafe: bool = False) -
             for edit in own:
                 if not _overlapped(edits, edit):
                     insort(edits, edit)
-    return MappedText(source.text, edits).text
+    return edits
 
 
 def _overlapped(edits: list[Edit], edit: Edit) -> Edit | None:
