@@ -11,7 +11,7 @@ _OPENER = re.compile(
     r"""(?P<destination>\]\(\s*+)
       | (?P<definition>\]:\s++)
       | \b(?:href|src)\s*=\s*(?:(?P<quote>["'])(?P<value>(?:(?!(?P=quote)).)*+)(?P=quote))?
-      | <(?P<bracketed>https?://[^\s<>]++(?=>)|[^\s<>]++(?=>`_))
+      | <(?P<bracketed>https?://[^\s<>]++(?=>)|[^<>`]++(?=>`_))
       | (?:\b(?:image|figure)::|:target:)[ \t]++(?P<argument>\S+)
       | (?=https?://|(?<![\w./@-])www\.)""",
     re.VERBOSE | re.IGNORECASE,
@@ -19,10 +19,12 @@ _OPENER = re.compile(
 # Brackets belong to a bare address only in pairs; typographic and CJK punctuation never does.
 _CHAR = (
     r"(?:\\[_&*#~.=?-]|(?![,;]https?://|&(?:[lg]t|quot|nbsp|#34|#8203);)"
-    r"""[^\s<>"`|\\()\[\]\u200b\u2014\u2018-\u2026\u3000-\u303f\ue000-\uf8ff\uff00-\uff20])"""
+    r"""[^\s<>"`|\\()\[\]\u200b\u2014\u2018-\u2026\u3000-\u3004\u3008-\u303f\ue000-\uf8ff\uff00-\uff20])"""
 )
 _BARE = re.compile(rf"(?:{_CHAR}|\({_CHAR}*+\)|\[(?!\^){_CHAR}*+\](?=[=:/&]))*+")
-_CLOSING_PUNCTUATION = ".,;:!?*_~'–"
+# Any other character is part of the address if one of its parameters is still to come.
+_UP_TO_PARAMETER = re.compile(r"""(?:(?!://|\]\()[^\s<>"`]){1,200}?[?&](?=[\w\\]+=)""")
+CLOSING_PUNCTUATION = ".,;:!?*_~'–"
 _AFTER_DESTINATION = re.compile(r"""\s*\)|\s+["'(]""")
 _LABEL_TO_TARGET = re.compile(r"""\]\(<?|\s?["'][^<>]*>|\s+<""")
 
@@ -60,5 +62,10 @@ def _delimited(opener: re.Match[str], limit: int) -> Span:
 
 
 def _bare(text: str, start: int, limit: int) -> Span:
-    address = _BARE.match(text, start, limit)
-    return start, start + len(address[0].rstrip(_CLOSING_PUNCTUATION) if address else "")
+    end = start
+    while address := _BARE.match(text, end, limit):
+        end = address.end()
+        if not (more := _UP_TO_PARAMETER.match(text, end, limit)):
+            break
+        end = more.end()
+    return start, start + len(text[start:end].rstrip(CLOSING_PUNCTUATION))

@@ -14,9 +14,8 @@ from itertools import chain
 from llm_residue.formats.document import Document, Rereading
 from llm_residue.formats.tidy import joined, tidied
 from llm_residue.model.block import Block, Container
-from llm_residue.model.text import STRAY_BYTE, Drop, Edit, MappedText, Repair, Span
+from llm_residue.model.text import STRAY_BYTE, Drop, Edit, Edits, MappedText, Repair, Span
 
-Plan = tuple[Edit, ...]  # the edits that one finding asks for
 Rendered = list[tuple[Block, str]]
 
 # What is unproved within these limits is not fixed. Both count characters.
@@ -27,20 +26,20 @@ _GAP, _SEAM = "⁑", "⁜"  # a gap parts words, and a seam may lie inside one
 _MARKS = str.maketrans({_GAP: " ", _SEAM: None, "\u200b": None})
 _LETTER = r"[^\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\uffff]"  # of a script with spaces
 _WORD = re.compile(
-    rf"{_LETTER}+(?:[.,;:!?$]+{_LETTER}+)*"
+    rf"&\w+;|{_LETTER}+(?:[.,;:!?$]+{_LETTER}+)*"
     r"|[.,;:]\.+|[,;:][,;]|[,;]\)|\(\)"  # punctuation that has lost the words between
     r"|\{[{%#]|\$\$"  # a template or a formula
     r"|\S"
 )
 _EMPTIED = re.compile(rf"<(?:a|reference)\b[^<>]*>\s*{_GAP}[\s{_GAP}]*</")
-_TAG = re.compile(r"<[^<>]*>")
+_HTML_TAG = re.compile(r"<[^<>]*>")
 _NEVER_SECOND_BYTE = " \t\n&:?"
 
 
-def proved(document: Document, plans: Sequence[Plan]) -> list[Plan]:
+def proved(document: Document, plans: Sequence[Edits]) -> list[Edits]:
     """Each plan's final edits, or none. The tokens of one run share theirs."""
     has_strays = bool(STRAY_BYTE.search(document.text))
-    final: dict[Plan, Plan] = {}
+    final: dict[Edits, Edits] = {}
     repairs = {plan for plan in plans if Repair in map(type, plan)}
     for plan in repairs:
         splits = has_strays and any(_may_split_character(document.text, edit) for edit in plan)
@@ -57,7 +56,7 @@ def proved(document: Document, plans: Sequence[Plan]) -> list[Plan]:
     return [tuple(Edit(*e[:3], _is_safe(plan)) for e in final.get(plan, ())) for plan in plans]
 
 
-def _is_safe(plan: Plan) -> bool:
+def _is_safe(plan: Edits) -> bool:
     return all(edit.safe for edit in plan)
 
 
@@ -75,7 +74,7 @@ def _keeps_neighbours(document: Document, edits: list[Edit]) -> bool:
     return now[: len(before)] == before and now[len(now) - len(after) :] == after
 
 
-def _runs(plans: Sequence[Plan]) -> Iterator[Plan]:
+def _runs(plans: Sequence[Edits]) -> Iterator[Edits]:
     """Tokens that touch go or stay together, since half a run is no cleaner than the whole."""
     run: list[Edit] = []
     for plan in sorted(filter(None, plans)):
@@ -87,8 +86,8 @@ def _runs(plans: Sequence[Plan]) -> Iterator[Plan]:
         yield tuple(run)
 
 
-def _is_possible(document: Document, plan: Plan, has_strays: bool) -> bool:
-    """The mark cannot speak for what an edit itself removes."""
+def _is_possible(document: Document, plan: Edits, has_strays: bool) -> bool:
+    """Rule out what no comparison would show, because both texts lack what the edit removes."""
     zone = document.zone_at(plan[0].start)
     for edit in plan:
         first, last = document.block_at(edit.start), document.block_at(edit.end - 1)
@@ -100,7 +99,7 @@ def _is_possible(document: Document, plan: Plan, has_strays: bool) -> bool:
             return False
         if first.role == "code" and zone not in ("code", "fence"):
             return False
-        if isinstance(edit, Drop) and _removes_link(document, edit):
+        if isinstance(edit, Drop) and _changes_link(document, edit):
             return False
     return True
 
@@ -116,20 +115,22 @@ def _may_split_character(text: str, edit: Edit) -> bool:
     )
 
 
-def _removes_link(document: Document, edit: Edit) -> bool:
+def _changes_link(document: Document, edit: Edit) -> bool:
+    if document.text[edit.start - 1 : edit.start] + document.text[edit.end : edit.end + 1] == "](":
+        return True  # some parsers would make a link of the two sides
     link = document.link_after(edit.end)
     return bool(link and "/" in link.url) or document.holds_reference(edit.start, edit.end)
 
 
-def _by_piece(document: Document, plans: list[Plan]) -> Iterator[tuple[Span, list[Plan]]]:
+def _by_piece(document: Document, plans: list[Edits]) -> Iterator[tuple[Span, list[Edits]]]:
     """Plans that can affect one another are proved together."""
 
-    def piece(plan: Plan) -> Span:
+    def piece(plan: Edits) -> Span:
         moves_lines = any(document.own_line(edit.start, edit.end) for edit in plan)
         return document.surroundings(plan[0].start, plan[-1].end, moves_lines)
 
     start = end = 0
-    group: list[Plan] = []
+    group: list[Edits] = []
     for (first, last), plan in sorted((piece(plan), plan) for plan in plans):
         if first >= end:
             yield (start, end), group
@@ -139,12 +140,12 @@ def _by_piece(document: Document, plans: list[Plan]) -> Iterator[tuple[Span, lis
     yield (start, end), group
 
 
-def _passing(document: Document, piece: Span, plans: list[Plan]) -> list[Plan]:
+def _passing(document: Document, piece: Span, plans: list[Edits]) -> list[Edits]:
     """Try them all at once, and halve what fails."""
-    # An edit to a fence's own line gives the page its structure back, as `as_meant` has read it.
+    # The document was already read without the tokens on fence lines, so those need no second try.
     on_fences = {plan for plan in plans if document.zone_at(plan[0].start) == "fence"}
     waiting = [[plan for plan in plans if plan not in on_fences]]
-    passed: list[Plan] = []
+    passed: list[Edits] = []
     tries = max(MOST_REREAD // max(piece[1] - piece[0], 1), 1)
     while waiting and tries:
         trial, tries = waiting.pop(), tries - 1
@@ -160,7 +161,7 @@ def _reread(document: Document, piece: Span, edits: Sequence[Edit]) -> Rereading
     return document.reread(top + MappedText(document.text, edits, *piece).text)
 
 
-def _reads_as_meant(document: Document, piece: Span, plans: list[Plan]) -> bool:
+def _reads_as_meant(document: Document, piece: Span, plans: list[Edits]) -> bool:
     runs = joined(document.written, chain(*plans))
     meant = _reread(document, piece, [_marked(run) for run in runs])
     edited = _reread(document, piece, tidied(document, runs))
@@ -205,7 +206,7 @@ def _is_body(block: Block, text: str) -> bool:
 
 
 def _is_empty(text: str) -> bool:
-    return not _TAG.sub("", text).translate(_MARKS).strip()
+    return "<img" not in text and not _HTML_TAG.sub("", text).translate(_MARKS).strip()
 
 
 def outline(blocks: Rendered) -> list[object]:
@@ -214,7 +215,7 @@ def outline(blocks: Rendered) -> list[object]:
     found: list[object] = []
     for block, text in blocks:
         if _is_empty(text):
-            found += map(_words, _TAG.findall(text.replace("<br />", "")))
+            found += map(_words, _HTML_TAG.findall(text.replace("<br />", "")))
         else:
             place = [(c.role, numbers.setdefault(c, len(numbers))) for c in block.containers()]
             words = _words(text.translate(_MARKS).rstrip().removesuffix("<br />"))
@@ -226,7 +227,7 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(text.translate(_MARKS))
 
 
-def _overlapping(final: list[Edit], plan: Plan) -> Plan:
+def _overlapping(final: list[Edit], plan: Edits) -> Edits:
     found = (
         final[index]
         for edit in plan

@@ -187,7 +187,7 @@ def _is_utf8(text: str) -> bool:
 
 def _nul_cause(text: str) -> str:
     first = text.index("\0")
-    if first < 2 or not _is_utf8(text[:first]):
+    if text.count("\0", 0, 6) > 1 or not _is_utf8(text[:first]):
         return "holds NUL bytes, so it is UTF-16 or binary. Save it as UTF-8."
     before = Passage(text[:first], "")
     line, column = before.position(len(before.text))

@@ -10,9 +10,7 @@ from llm_residue.formats.comments import LINE_MARGIN
 from llm_residue.formats.document import Document, Rereading
 from llm_residue.formats.proof import outline
 from llm_residue.model.block import Block, Container
-from llm_residue.model.text import Edit, MappedText, Span
-
-Plan = tuple[Edit, ...]
+from llm_residue.model.text import Edit, Edits, MappedText, Span
 
 _LISTED_RULES = re.compile(r"llm-residue: ignore\[[^\[\]\n]+(?=\])")
 _OWN_COMMENT = re.compile(r"(?:<!--|\{/\*) llm-residue: .*? (?:-->|\*/\})|^\.\. llm-residue: .*")
@@ -32,7 +30,7 @@ class Words(NamedTuple):
         return Words(*(form.replace("…", text) for text in self))
 
 
-def placements(document: Document, span: Span, rule: str) -> Iterator[Plan]:
+def placements(document: Document, span: Span, rule: str) -> Iterator[Edits]:
     """The plainest first. Whether one hides the finding, and only that, is the caller's to try."""
     words = Words(*(f"llm-residue: {verb}[{rule}]" for verb in Words._fields))
     block = document.block_at(span[0])
@@ -52,7 +50,7 @@ def _insert(offset: int, text: str) -> Edit:
     return Edit(offset, offset, text)
 
 
-def _in_page(document: Document, block: Block, span: Span, words: Words) -> Iterator[Plan]:
+def _in_page(document: Document, block: Block, span: Span, words: Words) -> Iterator[Edits]:
     text = document.text
     first, last = document.line_span(span[0])
     tail = next(_TAIL.finditer(text, max(span[0], last - 200), last)).start()
@@ -140,7 +138,7 @@ def _below(document: Document, top: int, block: Block, comment: str) -> Edit:
     return _insert(last, f"\n{margin.rstrip()}\n{margin}{comment}")
 
 
-def _reads_the_same(document: Document, plan: Plan) -> bool:
+def _reads_the_same(document: Document, plan: Edits) -> bool:
     piece = document.surroundings(plan[0].start, plan[-1].end, moves_lines=True)
     top = "\n" if piece[0] else ""  # keeps a later piece from passing for the top of a file
     before, after = (
@@ -162,7 +160,7 @@ def _published(document: Document, reading: Rereading) -> tuple[list[object], in
     return outline(blocks), comments
 
 
-def _in_program(document: Program, offset: int, bare: Words) -> Iterator[Plan]:
+def _in_program(document: Program, offset: int, bare: Words) -> Iterator[Edits]:
     text = document.text
     words = bare.written_as(comment_form(document.language))
     first, last = document.line_span(offset)
@@ -185,7 +183,7 @@ def _in_program(document: Program, offset: int, bare: Words) -> Iterator[Plan]:
         yield _insert(top, f"{lined.off}\n"), _insert(bottom, f"\n{lined.on}")
 
 
-def _runs_the_same(document: Program, plan: Plan) -> bool:
+def _runs_the_same(document: Program, plan: Edits) -> bool:
     def code(text: str) -> list[str]:
         comments = (Edit(*span, " ") for span in comment_spans(text, document.language))
         return MappedText(text, comments).text.split()

@@ -9,10 +9,11 @@ from llm_residue.model.text import Drop, Edit
 
 _ZERO_WIDTH = ("\u200b", "&#8203;")
 _SPACES = (" ", "\t", *_ZERO_WIDTH)
-_OPENING = re.compile(r"(?:(?:^|[\s(])(?:\*{1,3}|_{1,3}|~~)|\()\Z")
+_OPENING = re.compile(r"(?:(?:^|[\s(])(?:\*{1,3}|_{1,3}|~~|==|\^\^)|\()\Z")
 # Marks that cling to the word before them. `.gitignore` and `*this*` start a word instead.
 _CLOSING = re.compile(
-    r"""[,;)\]”’»、。，；：！？）」』]|[.:!?…]++(?![\w/$]|(?<=!)\[)|[*_~`"'|}]++(?![\w$(\[.]\S)|</|<br"""
+    r"""[,;)\]”’»、。，；：！？）」』]|[.:!?…]++(?![\w/$]|(?<=!)\[)|"""
+    r"""[*_~`"'|}=^$+]++(?![\w(\[]|\.\w)|</|<br"""
 )
 _SEPARATOR = re.compile(r"[ \t]*[,;、，][ \t]*")
 
@@ -61,8 +62,11 @@ def _are_one_run(text: str, edit: Edit, run: Edit) -> bool:
         return False
     if _ahead(text, edit.end, _SPACES) >= run.start:
         return not _starts_word(text, run.end)
-    ends_clause = _CLOSING.match(text, run.end) or text[run.end : run.end + 1] in ("", "\n")
-    return bool(ends_clause and _SEPARATOR.fullmatch(text, edit.end, run.start))
+    # Elsewhere the comma may be the sentence's own, or part two columns.
+    ends_sentence = (
+        text[run.end : run.end + 2].rstrip("\n") == "" or text[run.end] in ".!?)。！？）"
+    )
+    return ends_sentence and bool(_SEPARATOR.fullmatch(text, edit.end, run.start))
 
 
 def _with_parentheses(text: str, run: Edit) -> Edit:
@@ -75,7 +79,7 @@ def _starts_word(text: str, position: int) -> bool:
 
 
 def _with_spaces(document: Document, run: Edit) -> Edit:
-    """Still a `Drop` only if it takes whole lines."""
+    """Gives a `Drop` of the whole lines if they hold nothing else, and otherwise an `Edit`."""
     text = document.written
     line_start, line_end = document.line_span(run.start)[0], document.line_span(run.end)[1]
     start, end = _back(text, run.start, _SPACES), _ahead(text, run.end, _SPACES)

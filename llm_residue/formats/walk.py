@@ -30,8 +30,12 @@ class Walk:
         real = folder.resolve()
         root = next((top for top in (real, *real.parents) if os.path.lexists(top / ".git")), None)
         top = root or (Path.cwd() if real.is_relative_to(Path.cwd()) else real)
-        self._walk(real.relative_to(top).parts, in_repository=bool(root))
-        # Whoever names an ignored folder wants it checked. Drop the rules above it, then its own.
+        # Whoever names an ignored folder wants it checked.
+        if root and real != root and _is_ignored(folder):
+            self._walk(ignores=False)
+        else:
+            self._walk(real.relative_to(top).parts, in_repository=bool(root))
+        # Without git's word, an empty walk shows it. Drop the rules above the folder, then its own.
         if not self._found and real != top:
             self._walk()
         if not self._found and real != root:
@@ -122,6 +126,15 @@ def _tracked(folder: Path) -> Iterator[tuple[str, bool]]:
         name = row.partition("\t")[2].replace("/", os.sep)
         if name not in ("", f".{os.sep}"):  # an empty submodule lists itself
             yield name, row.startswith("160000")
+
+
+def _is_ignored(folder: Path) -> bool:
+    """Whether the repository's own rules would leave out any new file in a folder."""
+    command = ("-c", "core.excludesFile=", "check-ignore", "--no-index", "new", "new.md")
+    try:
+        return len(git(folder, *command).split()) == 2
+    except (OSError, subprocess.CalledProcessError):
+        return False
 
 
 def _is_skipped(folder: str) -> bool:

@@ -28,6 +28,9 @@ class Repair(Edit):
     """A planned edit that changes markup on purpose. The blocks round it must stay the same."""
 
 
+Edits = tuple[Edit, ...]  # those that one finding asks for
+
+
 class MappedText:
     """A stretch of a source after some edits. This is the one kind of offset map.
 

@@ -27,7 +27,7 @@ _SIGNED_QUERY = re.compile(
 class Parameter(NamedTuple):
     start: int  # just after its separator
     text: str
-    opens_query: bool
+    is_nested: bool  # it follows a question mark that is not the first
 
     @property
     def end(self) -> int:
@@ -53,7 +53,9 @@ def parameters(url: str) -> list[Parameter]:
     """Those of the query, and of a query in the fragment, as single-page sites have."""
     first_marks = {url.find("?"), url.find("?", url.find("#") + 1)}
     found = _PARAMETER.finditer(url)
-    return [Parameter(one.start(1), one[1], one.start() in first_marks) for one in found]
+    return [
+        Parameter(p.start(1), p[1], p[0][0] == "?" and p.start() not in first_marks) for p in found
+    ]
 
 
 def is_campaign_tag(parameter: str) -> bool:

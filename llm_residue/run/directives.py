@@ -13,8 +13,9 @@ from llm_residue.rules.table import RULES
 GENERATED_WITHIN = 300
 
 _DIRECTIVE = re.compile(
-    r"llm[-_]residue ?:[ \t]*(?P<verb>[a-z]+(?:-[a-z]+)*)(?: ?\[(?P<rules>[^\[\]\n]*)\])?",
-    re.IGNORECASE,
+    r"llm[-_]residue(?: ?:|(?= on\W*$))[ \t]*"
+    r"(?P<verb>[a-z]+(?:-[a-z]+)*)(?: ?\[(?P<rules>[^\[\]\n]*)\])?",
+    re.IGNORECASE | re.MULTILINE,
 )
 # Rules that are listed in any other way must not pass for a remark after a bare "off".
 _MISWRITTEN_RULES = re.compile(
@@ -22,7 +23,7 @@ _MISWRITTEN_RULES = re.compile(
 )
 # The mark opens a line or a clause, or ends "this file is". Anywhere else it is a mention.
 _GENERATED = re.compile(
-    r"(?:^[^\w\n`\"]*|[#.,;:!*/(-] *|DO NOT EDIT )"
+    r"(?:^[^\w\n`\"]*|[#.;!*/] *| - |DO NOT EDIT\W+)"
     r"(?:(?:this|the) (?:\w+ ){0,3}?(?:is|was|has been) )?(?:auto\w*[ -])?(@generated)(?![\w-])",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -57,7 +57,9 @@ def files_to_check(
         project = settings or finder.for_folder(str(here if place.is_relative_to(here) else place))
         files, notices = _files_at(start, suffix)
         holds_nothing = holds_nothing and not files
-        if tally and not project.excludes(start):
+        if tally and project.excludes(start) and os.path.isdir(start):
+            tally.notices.append(Notice(start, "is excluded, so it was not checked."))
+        elif tally and not project.excludes(start):
             # A baseline can be stale even when none of its files is left to lead to it.
             tally.baseline(settings or finder.for_folder(str(place)))
             followed = given.keys() - {place} if notices else ()

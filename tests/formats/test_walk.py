@@ -108,3 +108,16 @@ def test_paths_that_hold_nothing_to_read_are_an_error(project, check_json):
     assert (code, report["errors"][0]["path"]) == (2, "text")
     for arguments in (["text", "a.md"], ["old"], ["--skip-unsupported", "text", "text/a.txt"]):
         assert check_json(*arguments)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "ignores",
+    [
+        {".gitignore": "site/*\n!site/keep.md"},
+        {".gitignore": "site/", "site/.gitignore": "api/"},
+    ],
+)
+def test_one_file_that_is_let_in_does_not_hide_the_rest_of_a_named_folder(project, ignores):
+    project({**ignores, "site/keep.md": "Clean", "site/api/a.md": T})
+    git("init")
+    assert checked("site") == ["site/api/a.md"]

@@ -196,3 +196,15 @@ def test_folders_above_the_repository_do_not_count(project):
 def test_a_slot_in_the_bold_label_of_a_button_is_part_of_that_label():
     assert not found("placeholder", "Then click **Grant consent for [Your Organization]**.")
     assert found("placeholder", "Click **Save**. It is run by **[Your Organization]**.")
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "You are the owner of this repository.",
+        "---\ntemplate: home.html\nlayout: template\n---",
+        "## Create a launch template",
+    ],
+)
+def test_a_page_that_only_resembles_a_prompt_or_template_keeps_its_slots(above):
+    assert found("placeholder", f"{above}\n\nContact [Your Name].") == ["[Your Name]"]

@@ -15,6 +15,10 @@ S = "[cite_start]"
     [
         ("a.md", f"One {T} {T}, two.", "One, two."),
         ("a.md", f"One {T}, {T}; {T}.", "One."),
+        ("a.md", f"A ==b {T}== ^^c {T}^^ $d {T}$ e", "A ==b== ^^c^^ $d$ e"),
+        ("a.md", f'Click "Save" {T}.', 'Click "Save".'),
+        ("a.md", f"- ![a](a.png) {T}\n", "- ![a](a.png)\n"),
+        ("a.rst", f".. csv-table::\n\n   a {T}, {T}, b\n", f".. csv-table::\n\n   a, {T}, b\n"),
         ("a.md", f"One ({T}, {T}) two", "One two"),
         ("a.md", f"One {T}, {S}two", "One, two"),
         ("a.md", f"Use {T}.gitignore for {T}$5", "Use .gitignore for $5"),
@@ -76,6 +80,7 @@ def test_fixes(name, text, fixed):
         ("a.md", f"{T}\n\n---\nName: One\n\n---\n"),
         ("a.rst", f"A {S}``b c\n"),
         ("a.md", f"hourly{T}and\n"),
+        ("a.md", f"Use [x]{T}(see below)\n"),
         ("a.md", f"hourly.{T}Then\n"),
         ("a.md", f"hourly, {T}.\n"),
         ("a.md", f"{{{T}{{ name }}}}\n"),

@@ -154,3 +154,16 @@ def test_a_forms_miss_may_hold_what_other_forms_find(project, file):
     examples = f'hit = "acme"\nmiss = "I hope this helps! `acme`"\nfile = "{file}"'
     project({".llm-residue.toml": f'{FORM}pattern = "acme"\n{examples}'})
     assert [form.name for form in load_settings().forms] == ["a"]
+
+
+def test_a_forms_example_may_be_a_comment_without_naming_a_file(project):
+    form = f'{FORM}pattern = "acme"\nwithin = ["comment"]\nhit = "# by acme"'
+    project({".llm-residue.toml": form, "a.py": "# acme\n"})
+    assert [finding.form for finding in check_paths(["a.py"]).findings] == ["a"]
+
+
+def test_a_named_folder_that_is_excluded_gets_a_notice(project):
+    project({".llm-residue.toml": 'exclude = ["docs"]', "docs/a.md": "One [cite: 1]"})
+    assert list(map(str, check_paths(["docs"]).notices)) == [
+        "docs: is excluded, so it was not checked."
+    ]

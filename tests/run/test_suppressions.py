@@ -235,3 +235,16 @@ def test_a_suppression_is_no_part_of_the_comment_below(name, leader):
     text = f"{leader} llm-residue: ignore[{{}}]\n{leader} Would you like me to add a plot?\nx\n"
     assert found(text.format("chat-phrase"), name) == []
     assert found(text.format("elision"), name) == [("unused-suppression", 1), ("chat-phrase", 2)]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<!-- non-@generated file -->",
+        "<!-- Note: @generated files live in gen/ -->",
+        "<!-- By hand (@generated files are in api/) -->",
+        "<!-- llm-residue: off -->\n\nOne [cite: 2]\n\n<!-- llm-residue on -->",
+    ],
+)
+def test_a_near_miss_hides_nothing_below_it(above):
+    assert [finding.text for finding in check_text(f"{above}\n\nTwo [cite: 1]")] == ["[cite: 1]"]

@@ -16,6 +16,8 @@ def in_url(match: Match) -> bool:
 
 def whole_value(match: Match) -> bool:
     """The parameter's value ends where the match does."""
+    if match.text.endswith(".com"):  # only another host name goes on from here
+        return not re.match(r"(?!http)[-_]?[a-z0-9]|\.[a-z]{2}\b", match.line_after)
     return not re.match(r"\.?[a-zA-Z0-9%+-]|_+[a-zA-Z0-9]", match.line_after)
 
 

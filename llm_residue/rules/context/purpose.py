@@ -16,16 +16,24 @@ _TEMPLATE_PATH = (
     r"/(?:[._]*|issue_|pull_request_|discussion_)(?:template|scaffold|skeleton|boilerplate)s?/"
     r"|[-_]templates/|/archetypes/|\{\{.*\}\}|[/._-](?:template|tmpl|tpl)(?:[._-][^/]*)?\.\w+\Z"
 )
+# With an article, as in "Create a launch template", the page only speaks of one.
 _TEMPLATE_TITLE = (
-    r"(?im)(?:\btemplate|\b(?:output|response|report) format|模板|テンプレート|템플릿)\W*$"
-    r"|^\W*(?:title\W+)?(?:template(?::| for\b)|plantilla\b)"
+    r"(?i)\W*(?:(?!.*\s(?:an?|the|your)\s).*(?:\btemplate|\b(?:output|response|report) format"
+    r"|模板|テンプレート|템플릿)\W*$|template(?::| for\b)|plantilla\b)"
 )
+_OWN_TITLE = r"(?m)^(?:title|name) *[:=](.*)"
 _GIVES_FORMAT = r"(?i)\b(?:format|template|skeleton)\b[^.!?]{0,40}:\Z"
 _PROMPT_PATH = (
     r"/(?:prompts?|\.(?:claude|cursor|codex|gemini|agents|windsurf|clinerules)|\.github/agents)/"
     r"|(?:[/._-]prompt|\.agent|\.chatmode|(?:\.|/copilot-)instructions|/skill)\.md\Z"
 )
-_SETS_ROLE = r"(?:You are (?:an?|the) |Act as an? |Your (?:task|role) is |你是一[个位名])"
+# People are told that they are "the owner" or "a developer" too, but not that they are these.
+_SETS_ROLE = (
+    r"(?:You are (?:an?|the) (?:[\w-]+,? ){0,4}(?i:assistant|agent|ai|(?:chat)?bot|model|expert"
+    r"|specialist|editor|translator|reviewer|analyst|tutor"
+    r"|helpful|senior|experienced|skilled|professional)\b"
+    r"|Act as an? |Your (?:task|role) is |你是一[个位名])"
+)
 _FIXTURE_PATH = (
     r"/_*(?:fixtures?|test[-_]?(?:data|files|cases)|snapshots)_*/|(?<!/docs)/_*tests?_*/.+/"
 )
@@ -45,10 +53,11 @@ def in_template(match: Match) -> bool:
         return True
     earlier = list(islice(match.document.before(match.block), _LOOK_BACK))
     opening = list(islice(match.document.blocks(), _OPENING))
-    titles = [block for block in opening if block.role == "metadata"]
+    metadata = "".join(match.plain_text(block) for block in opening if block.role == "metadata")
+    titles = re.findall(_OWN_TITLE, metadata)
     for blocks in (opening, earlier):
-        titles += islice((block for block in blocks if block.role == "heading"), 1)
-    if any(re.search(_TEMPLATE_TITLE, match.plain_text(block)) for block in titles):
+        titles += islice((match.plain_text(b) for b in blocks if b.role == "heading"), 1)
+    if any(re.match(_TEMPLATE_TITLE, title) for title in titles):
         return True
     lead_in = next((block for block in earlier if not (block.listed or block.quoted)), None)
     is_set_off = match.block.listed or match.block.quoted

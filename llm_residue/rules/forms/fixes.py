@@ -3,11 +3,9 @@
 import json
 from collections.abc import Callable
 
-from llm_residue.model.text import Drop, Edit
+from llm_residue.model.text import Drop, Edit, Edits
 from llm_residue.rules.forms.link_fixes import WEB_TARGET, remove_parameter, safe_url, use_target
 from llm_residue.rules.forms.match import Match
-
-Edits = tuple[Edit, ...]
 
 
 def plan_edits(match: Match) -> Edits:

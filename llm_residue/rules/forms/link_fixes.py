@@ -5,18 +5,20 @@ from itertools import groupby
 from urllib.parse import quote, unquote
 
 from llm_residue.formats.fold import Folded
-from llm_residue.model.text import Edit
+from llm_residue.formats.links import CLOSING_PUNCTUATION
+from llm_residue.model.text import Edit, Edits, Span
 from llm_residue.rules.addresses import Parameter, is_campaign_tag, parameters
 from llm_residue.rules.forms.match import Match
 
-WEB_TARGET = re.compile(r"https?://[^/\s]|#\S")
-# In a bare address, anything else may be the text that follows it.
-_PLAIN_VALUE = re.compile(r"(?:[\w%+.=~'/-]|:(?!//)|\([\w%+.-]*\))*")
-_UNSPACED_OR_STRAY = re.compile("[\u0e00-\u0eff\u2e80-\uffff]")
+WEB_TARGET = re.compile(r"https?://[\w.:@-]+(?:[/?#]|\Z)|#\S")
+# Where no markup ends an address, a value with any other character may have run into the next word.
+_PLAIN_VALUE = re.compile(r"(?:[\w%+=~'/-]|\.(?![A-Z][a-z])|:(?!//)|\([\w%+.-]*\))*")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u2e80-\uffff]")
+_MORE_OF_VALUE = re.compile(r"[|\\(\[][!-~]{0,40}\w")
 _WRAPPERS_OWN = re.compile(r"(?:authuser|hl|sa|source|usg|ust|ved|utm_\w+)=")
 
 
-def remove_parameter(match: Match) -> tuple[Edit, ...]:
+def remove_parameter(match: Match) -> Edits:
     """Take a parameter out of an address, whole, with the address's other campaign tags."""
     if not (link := match.link):
         return ()
@@ -25,7 +27,8 @@ def remove_parameter(match: Match) -> tuple[Edit, ...]:
     own = next((p for p in found if url.source_offset(p.start) == match.start), None)
     if not own:
         return ()
-    if link.is_bare and not match.form.campaign and not _is_plain(own.text):
+    rest = own.text[len(match.text) :]
+    if link.is_bare and not match.form.campaign and (rest[:1] == "*" or not rest[:1].isascii()):
         # The form knows the whole value, so the address ends with it.
         found = [*found[: found.index(own)], own := own._replace(text=match.text)]
     keeps_tags = match.page.settings.tracking == "assistants"
@@ -34,19 +37,25 @@ def remove_parameter(match: Match) -> tuple[Edit, ...]:
         is_tag = is_campaign_tag(parameter.text) and not match.page.allows(parameter.text)
         return parameter == own or (is_tag and not keeps_tags)
 
-    if not all(_has_clear_end(p, link.is_bare) for p in found if goes(p)):
+    going = list(filter(goes, found))
+    if not all(_has_clear_end(parameter, link.is_bare) for parameter in going):
         return ()
-    edits = []
-    for is_going, group in groupby(found, goes):
-        first, *_, last = (run := list(group))[:1] + run
-        # The question mark stays if a parameter follows, and that one's separator goes instead.
-        keeps_mark = first.opens_query and url.text.startswith("&", last.end)
-        span = (first.start, last.end + 1) if keeps_mark else (first.start - 1, last.end)
-        edits += [Edit(*url.source_span(*span))] * is_going
-    return tuple(edits)
+    # After a second question mark, a parameter may belong to an address inside another's value.
+    if any(p.is_nested and (p != found[-1] or match.form.campaign) for p in going):
+        return ()
+    runs = (list(run) for is_going, run in groupby(found, goes) if is_going)
+    edits = tuple(Edit(*url.source_span(*_with_separator(url.text, run))) for run in runs)
+    if link.is_bare and edits[-1].end == link.end:
+        text = match.passage.text
+        is_known = going[-1] == own and not match.form.campaign
+        may_go_on = not is_known and _MORE_OF_VALUE.match(text, link.end, match.block.end)
+        # A mark that comes to end a bare address would be taken for the sentence's.
+        if may_go_on or text[edits[-1].start - 1] in CLOSING_PUNCTUATION:
+            return ()
+    return edits
 
 
-def use_target(match: Match) -> tuple[Edit, ...]:
+def use_target(match: Match) -> Edits:
     """Replace a wrapper and its own parameters with the target in the group `target`, decoded."""
     link, text = match.link, match.passage.text
     if "target" not in match.groups or (link and link.start != match.start):
@@ -54,8 +63,8 @@ def use_target(match: Match) -> tuple[Edit, ...]:
     end = link.end if link else match.groups["target"][1]
     query, _, fragment = Folded(text, match.groups["target"][0], end).text.partition("#")
     written, *others = query.split("&")
-    # After a target that is not encoded, a parameter may be the target's.
-    if "?" in written and not all(map(_WRAPPERS_OWN.match, others)):
+    # After a target that is not encoded, a parameter may be its own. A plus adds a search word.
+    if "+" in written or ("?" in written and not all(map(_WRAPPERS_OWN.match, others))):
         return ()
     is_bare = not link or link.is_bare
     if is_bare and not all(map(_is_plain, re.split("[?&#]|://", f"{query}#{fragment}"))):
@@ -74,6 +83,12 @@ def safe_url(url: str, match: Match) -> str:
     return match.document.escaped(url)
 
 
+def _with_separator(url: str, run: list[Parameter]) -> Span:
+    """The question mark stays if a parameter follows, and that one's separator goes instead."""
+    start, end = run[0].start, run[-1].end
+    return (start, end + 1) if url[start - 1] + url[end : end + 1] == "?&" else (start - 1, end)
+
+
 def _has_clear_end(parameter: Parameter, is_bare: bool) -> bool:
     """A template's expression can hold a separator of its own."""
     text = parameter.text
@@ -81,4 +96,4 @@ def _has_clear_end(parameter: Parameter, is_bare: bool) -> bool:
 
 
 def _is_plain(value: str) -> bool:
-    return bool(_PLAIN_VALUE.fullmatch(value)) and not _UNSPACED_OR_STRAY.search(value)
+    return bool(_PLAIN_VALUE.fullmatch(value)) and not _UNSPACED_SCRIPT.search(value)

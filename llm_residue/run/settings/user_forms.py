@@ -29,7 +29,9 @@ def user_forms(entries: object) -> tuple[Form, ...]:
     forms = tuple(map(_form, items(entries)))
     for form in forms:
         try:
-            if form.hit and not _finds(form, form.hit):
+            # An example that names no file may be a comment in either of the common styles.
+            files = [form.file] + ["code.py", "code.js"] * (form.file == Form("", "").file)
+            if form.hit and not any(_finds(form._replace(file=name), form.hit) for name in files):
                 cue = ' Every match must hold its "cue".' if form.cue else ""
                 raise ValueError(f'"{form.name}" does not find its own "hit".{cue}')
             if _finds(form, form.miss):  # without one, this still compiles the form
