@@ -33,6 +33,7 @@ class Rule(NamedTuple):
     to_block: Callable[[Settings], int] = lambda settings: 1  # findings that block a draft
     # Its module also has `amend(page, rule, problems)`. That runs on its cue, even if it is off.
     amends: bool = False
+    trails_samples: bool = False  # without it, a vendor's token counts at the end of such a comment
 
 
 class Problem(NamedTuple):

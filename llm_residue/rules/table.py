@@ -22,7 +22,13 @@ def _knows_links(page: Page) -> bool:
 
 
 _TABLE = (
-    Rule("citation-token", "error", "A model's citation or tool markup.", "Remove it."),
+    Rule(
+        "citation-token",
+        "error",
+        "A model's citation or tool markup.",
+        "Remove it.",
+        trails_samples=True,
+    ),
     Rule(
         "chat-phrase",
         "error",

@@ -47,6 +47,11 @@ def link_target(match: Match) -> bool:
     return bool(match.link and match.link.start == match.start)
 
 
+def links_to_top(match: Match) -> bool:
+    """The label names the top of the page, which is where an empty target leads."""
+    return bool(re.search(r"(?i)\b(?:top|this page|itself)\b", match.text))
+
+
 def real_page(match: Match) -> bool:
     """The target names a document or a folder, or a file that exists beside the page."""
     target = re.split(r"[#?]", match.text)[0]

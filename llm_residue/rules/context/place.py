@@ -105,6 +105,21 @@ def in_code_block(match: Match) -> bool:
     return match.block.role == "code"
 
 
+def in_sample(match: Match) -> bool:
+    """The match is in a code block of a page, or in a notebook's code cell."""
+    return match.block.role == "code" and not in_source_file(match)
+
+
+def in_source_file(match: Match) -> bool:
+    """The file is source code, and no page or notebook."""
+    return match.passage.is_program and not match.passage.cell
+
+
+def in_quotation(match: Match) -> bool:
+    """The match is in a block quotation or a table's cell, where text is often shortened."""
+    return match.block.quoted or match.block.role == "cell"
+
+
 def in_mdx(match: Match) -> bool:
     """The page is MDX, where any tag can be the site's own component."""
     return match.document.has_components

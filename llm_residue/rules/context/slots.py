@@ -45,6 +45,11 @@ _TOLD_TO_ENTER = (
     r"(?i)(?:\A|[.,:\n]|\bthen|\band)\s*(?:enter|type|set|change|fill in|run)\s[^.\n]*\Z"
     r"|(?:\s--?[\w-]+\s|=\s?)\Z"
 )
+_OWN_REPOSITORY = (
+    r"(?i)(?<![a-z])fork|フォーク|포크|复刻|分叉|派生|форк|bifurca|use this template"
+    r"|\b(?:creat\w+ (?:an?|your)|your (?:own|new\w*)) (?:\w+ ){0,2}repo"
+)
+_ANY_REPOSITORY = r"(?i)(?:your|my|example)[-_]|(?:your)?(?:repo(?:sitory)?|project)(?:\b|_?name)"
 _CREDENTIAL = r"(?i)(?<![a-z])(?:password|secret|token|(?:api|access|private|ssh).?key)(?![a-z])"
 _LINKS = r"!?\[[^\[\]]*\]|\w+://\S+"
 _EXAMPLE = (
@@ -122,6 +127,13 @@ def reader_variable(match: Match) -> bool:
         re.search(_CREDENTIAL, match.text)
         or re.search(_EXPLAINED, re.sub(_LINKS, "", " ".join(nearby)))
     )
+
+
+def readers_repository(match: Match) -> bool:
+    """The page speaks of a fork or a new repository, or teaches git with a made-up one."""
+    name = match.passage.path.name.lower() if match.passage.path else ""
+    is_lesson = re.match(_ANY_REPOSITORY, match.group("repository")) and "readme" not in name
+    return bool(is_lesson or re.search(_OWN_REPOSITORY, match.page.source.text))
 
 
 def example_value(match: Match) -> bool:

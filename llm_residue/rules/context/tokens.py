@@ -5,12 +5,18 @@ from functools import lru_cache
 
 from llm_residue.formats import markup
 from llm_residue.formats.document import Document
+from llm_residue.formats.samples import in_sample_comment
 from llm_residue.rules.forms.match import REACH, Match
 
 _AS_EXAMPLE = (
     r"(?i)(?:\b(?:like|such as|e\.g\.[,:]?|the form)|(?:\A|\n)\W*(?:example|format):)\s+\Z"
 )
 _TOKEN_SIGN = r"[a-zA-Z]{4,}|[【†]"  # what stays the same from one token to the next
+_MORE_TOKENS = (
+    r"(?::+contentReference)?(?:\[[^\[\]]*\](?:\{[^{}]*\})?|【[^【】]*】)|\ue200[^\ue201]*"
+)
+_COMMENT_WORDS = r"[^\W\d_]{2}[^#/\"']{0,200}\Z"
+_ABOUT_TOKENS = r"(?i)citation|\bcites?\b|marker|\btokens? like|residue|artifacts? like|\bstrips?\b"
 _WILDCARD = r"\\[dw]|\[\^|\[0-9\]|\.[*+]\?"
 
 
@@ -51,6 +57,18 @@ def described(match: Match) -> bool:
     signs = re.findall(_TOKEN_SIGN, match.text)[:2]
     patterns = _patterns(match.document)
     return bool(signs) and any(set(signs) <= words for words in patterns)
+
+
+def trails_sample_comment(match: Match) -> bool:
+    """The token ends a worded comment of a code sample, on a page that is not about such tokens."""
+    words = re.search(_COMMENT_WORDS, match.line_before)
+    if not words or re.search(r"\w", re.sub(_MORE_TOKENS, "", match.line_after)):
+        return False
+    if not in_sample_comment(match.document, match.start - len(words[0])):
+        return False
+    return not re.search(
+        _ABOUT_TOKENS, re.sub(_MORE_TOKENS, "", match.document.text_of(match.block))
+    )
 
 
 def unopened_tag(match: Match) -> bool:

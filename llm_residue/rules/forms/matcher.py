@@ -64,8 +64,11 @@ def _counts(match: Match, rule: Rule, is_prose: bool | None) -> bool:
         zone = "prose" if is_prose else "code" if zone == "prose" else zone
     if zone in form.within:
         return True
-    if zone != "code" or match.block.role != "code" or not match.page.settings.code_blocks:
+    if zone != "code" or match.block.role != "code":
         return False
+    if not match.page.settings.code_blocks:
+        is_token = rule.trails_samples and form.in_code_blocks and bool(form.vendor)
+        return is_token and TESTS["trails-sample-comment"](match)
     reads_comments = "comment" in form.within and rule.in_samples
     return form.in_code_blocks or (
         reads_comments and in_sample_comment(match.document, match.start)
