@@ -35,6 +35,9 @@ nav:
       - rules/tracking-param.md
       - rules/paste-debris.md
       - rules/elision.md
+      - rules/dead-citation.md
+      - rules/local-link.md
+      - rules/invisible-character.md
       - rules/ai-label.md
       - rules/unused-suppression.md
       - rules/uncited.md

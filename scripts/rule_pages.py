@@ -36,7 +36,7 @@ def pages() -> dict[Path, str]:
 
 def index_page() -> str:
     rows = [
-        (f"[{name}]({name}.md)", rule.severity, rule.summary, fix_count(forms_of(rule)))
+        (f"[{name}]({name}.md)", rule.severity, rule.summary, fixable(rule))
         for name, rule in RULES.items()
     ]
     return page(
@@ -61,7 +61,7 @@ def rule_page(rule: Rule) -> str:
         texts.get("note", ""),
         "See [{}](../{}) for details.".format(*texts["see"]) if "see" in texts else "",
         "## Fix safety",
-        *fix_safety(forms),
+        *([texts["fix"]] if "fix" in texts else fix_safety(forms)),
         *(forms_section(forms) if forms else example_section(texts)),
     )
 
@@ -121,9 +121,10 @@ def forms_of(rule: Rule) -> list[Form]:
     return [form for form in catalog().forms if form.rule == rule.name]
 
 
-def fix_count(forms: Sequence[Form]) -> str:
-    fixable = sum(bool(form.fix) for form in forms)
-    return f"{fixable} of {len(forms)} forms" if fixable else "no"
+def fixable(rule: Rule) -> str:
+    forms = forms_of(rule)
+    count = sum(bool(form.fix) for form in forms)
+    return str(TEXTS[rule.name].get("fixable", f"{count} of {len(forms)} forms" if count else "no"))
 
 
 def manual(title: str, functions: Mapping[str, Any]) -> str:

@@ -26,6 +26,10 @@ _BARE = re.compile(rf"(?:{_CHAR}|\({_CHAR}*+\)|\[(?!\^){_CHAR}*+\](?=[=:/&]))*+"
 _UP_TO_PARAMETER = re.compile(r"""(?:(?!://|\]\()[^\s<>"`]){1,200}?[?&](?=[\w\\]+=)""")
 CLOSING_PUNCTUATION = ".,;:!?*_~'–"
 _AFTER_DESTINATION = re.compile(r"""\s*\)|\s+["'(]""")
+_LOOSE_TARGET = re.compile(
+    r"(?<=\]\()(?:[^()\n]|\([^()\n]*\))++(?=\))|(?<=<)(?:file:[^<>\n]++(?=>)|[^<>\n]++(?=>`_))"
+    r"|(?<=: )file:\S+"
+)
 _LABEL_TO_TARGET = re.compile(r"""\]\(<?|\s?["'][^<>]*>|\s+<""")
 
 
@@ -43,6 +47,14 @@ def find_links(text: str, block: Block) -> Iterator[Link]:
             repeats = last and last.url == url and _LABEL_TO_TARGET.fullmatch(text, last.end, start)
             anchor = last.anchor if last and repeats else start
             yield (last := Link(start, end, url, (start, end) != delimited, anchor))
+
+
+def target_end(text: str, start: int, link: Link | None) -> int:
+    """Where the target that starts here ends, or `start` if it is none. Paths may hold spaces."""
+    if link and link.start == start and not link.is_bare:
+        return link.end
+    loose = _LOOSE_TARGET.match(text, start)
+    return loose.end() if loose else start
 
 
 def _delimited(opener: re.Match[str], limit: int) -> Span:

@@ -19,6 +19,15 @@ _STRESSED_LABEL = re.compile(
     r"([^\W\d_][\w.]*(?: \w+)?)(?::[*_<]|[*_]+:|</\w+>:)",
     re.MULTILINE,
 )
+_INCLUDE = re.compile(r"--8<--|\{%-? *include|\{! *\S|\.\. include::|\{include\}|\{\{< *include")
+# `[2] Title`, `[2]: address`, `[^2]: Text` or `.. [2] Text`; or in mid-line, before an address.
+_LISTED_LABEL = re.compile(
+    r"^(?:[^\w\[<\n]|_|\d+\. |<[^<>\n]*>)*+\[+\^?([\d_]+)\]+"
+    r"(?:<[^<>\n]*>|[*_])*(?::|[.)]?\s*[^\s\[(])"
+    r"|\[(\d+)\]:? +<?https?://",
+    re.MULTILINE,
+)
+_OPENS_BLOCK = re.compile(r"#{1,6} |```|~~~|[-*+] |\d+\. |> |\.\. ")
 _TAG_START = r"(?:\\?<|&lt;)"  # converted pages hold their tags as entities
 
 
@@ -50,6 +59,33 @@ def ends_in_quotation(text: str) -> bool:
 
 def ends_struck_out(text: str) -> bool:
     return text.endswith(("~~", "<del>", "<s>"))
+
+
+def ends_in_math(text: str) -> bool:
+    dollars = re.findall(r"(?<!\\)\$\$|(?<!\\)\$(?!\d)", text)
+    return len(dollars) % 2 == 1 or bool(re.search(r"\\\((?:(?!\\\)).)*\Z", text))
+
+
+def opens_block(text: str) -> bool:
+    """As a heading, a fence, an item, a quotation or a directive does."""
+    return bool(_OPENS_BLOCK.match(text))
+
+
+def splits_delimiter(before: str, after: str, in_block: bool) -> bool:
+    """Whether something between these keeps a sample's fence, template tag or comment inert."""
+    pair = before[-1:] + after[:1]
+    return (
+        pair in ("{{", "{%", "}}", "*/", "--") or (in_block and "`" in pair) or "```" in after[:3]
+    )
+
+
+def includes_text(text: str) -> bool:
+    return bool(_INCLUDE.search(text))
+
+
+def listed_labels(text: str) -> set[str]:
+    """The numbers of the link definitions, footnotes and entries of a reference list."""
+    return {"".join(groups) for groups in _LISTED_LABEL.findall(text)}
 
 
 def before_open_bold(text: str) -> str:

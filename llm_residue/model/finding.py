@@ -56,6 +56,7 @@ class Finding(NamedTuple):
 
 def printable(text: str) -> str:
     """Spell out invisible and control characters, so that they show and do nothing."""
+    text = text.replace("\ufffc", "<U+FFFC>")  # Python calls it printable, but most fonts do not
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else f"<U+{ord(char):04X}>" for char in legible(text))

@@ -10,3 +10,10 @@ def display_path(path: Path, start: Path | None = None) -> str:
         return os.path.relpath(path, start).replace(os.sep, "/")
     except ValueError:  # on another Windows drive
         return path.as_posix()
+
+
+def project_root(path: Path) -> Path:
+    """The file's git repository, or else the working folder that holds it, or its own."""
+    file = Path(os.path.abspath(path))
+    roots = [folder for folder in file.parents if os.path.exists(folder / ".git")]
+    return next(filter(file.is_relative_to, [*roots, Path.cwd(), file.parent]))

@@ -82,6 +82,7 @@ class Page:
     ) -> Screened:
         reads_comments = self.settings.code_blocks or passage.is_program
         forms = (form for form in cued if reads_comments or form.within != ("comment",))
+        forms = (form for form in forms if not passage.is_program or form.within != ("prose",))
         candidates = [found for form in forms for found in matches(form, folded)]
         passage.read_as_meant((c.start, c.end) for c in candidates if "fence" in c.form.within)
         return Screened(passage, candidates, test)

@@ -58,6 +58,27 @@ _TABLE = (
         in_samples=False,  # there, a note that code was left out is the author's own
     ),
     Rule(
+        "dead-citation",
+        "warning",
+        "Citation numbers that lead nowhere.",
+        "Link to the source, or remove it.",
+        module="damage.dead_citation",
+    ),
+    Rule(
+        "local-link",
+        "warning",
+        "A link or a picture on someone's own disk.",
+        "Add the file to the project, and link to that.",
+        module="damage.local_link",
+    ),
+    Rule(
+        "invisible-character",
+        "warning",
+        "A zero-width or tag character that serves no script or emoji.",
+        "Delete it.",
+        module="damage.invisible_character",
+    ),
+    Rule(
         "ai-label",
         "warning",
         "A malformed AI-section label.",

@@ -5,6 +5,7 @@ from llm_residue import fix_text
 
 DEBRIS = table(
     md=[
+        '⟦<invoke name="read">\n<parameter name="filePath">a.md</parameter>\n</invoke>⟧',
         "Run:\n\npowershell\n\n⟦Copy code⟧\n\ndir",
         "1. Run:\n   bash\n   ⟦Copy\n   Edit⟧\n   make",
         "json\n⟦Copy\nDownload⟧\n{}",
@@ -59,7 +60,6 @@ LOOK_ALIKES = table(
         "<|im_start|>user\nHello<|im_end|>",
         "The stop token is <|endoftext|>",
         "<content>\n\nJobs\n\n</content>",
-        '<invoke name="read">\n<parameter name="filePath">a.md</parameter>\n</invoke>',
         "Such models write\n</think>\nwhen they finish.",
         "Done.  Next:\n\nExport to Sheets",
         "Links to sandbox:/mnt/data/ files are dead.",
@@ -116,7 +116,6 @@ def test_fix(text, fixed):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("job.py", "run()\n</content>\n"),
         ("page.md", "```sh\npython [a.py](http://_vscodecontentref_/0)\n```\n"),
         ("page.md", "```\nThis block is not supported on your current device yet.\n```\n"),
     ],

@@ -151,7 +151,7 @@ def test_slots(name, text, slots):
 
 
 def test_made_up_account_counts_in_code_only_on_request():
-    page = "Get it:\n\n```sh\ngit clone git@github.com:yourusername/tides.git\n```\n"
+    page = "Get it:\n\n```sh\ngit remote add origin git@github.com:yourusername/tides.git\n```\n"
     assert found("placeholder", page) == []
     assert found("placeholder", page, code_blocks=True) == ["git@github.com:yourusername"]
     assert found("placeholder", page.replace("Get it", "Fork it"), code_blocks=True) == []

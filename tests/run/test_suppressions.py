@@ -83,7 +83,7 @@ def test_a_mention_does_nothing(name, text):
     [
         ("ignore[elision]", "hides no elision finding"),
         ("ignore", "names no rule"),
-        ("ignore[citation]", "citation-token"),
+        ("ignore[citation-tokens]", "citation-token"),
         ("off", "hides nothing"),
         ("on", "ends no such"),
         ("disable", "is no suppression"),

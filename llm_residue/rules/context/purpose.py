@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from llm_residue.formats.document import Document
+from llm_residue.model.paths import project_root
 from llm_residue.rules.forms.match import Match
 
 _OPENING = 8  # blocks in which a page says what it is
@@ -117,6 +118,4 @@ def _path_in_project(match: Match) -> str:
     if not match.passage.path:
         return ""
     file = Path(os.path.abspath(match.passage.path))
-    roots = [folder for folder in file.parents if os.path.exists(folder / ".git")]
-    root = next(filter(file.is_relative_to, [*roots, Path.cwd(), file.parent]))
-    return f"/{file.relative_to(root).as_posix().lower()}"
+    return f"/{file.relative_to(project_root(file)).as_posix().lower()}"

@@ -133,7 +133,8 @@ def readers_repository(match: Match) -> bool:
     """The page speaks of a fork or a new repository, or teaches git with a made-up one."""
     name = match.passage.path.name.lower() if match.passage.path else ""
     is_lesson = re.match(_ANY_REPOSITORY, match.group("repository")) and "readme" not in name
-    return bool(is_lesson or re.search(_OWN_REPOSITORY, match.page.source.text))
+    passages = match.page.source.passages
+    return bool(is_lesson) or any(re.search(_OWN_REPOSITORY, one.text) for one in passages)
 
 
 def example_value(match: Match) -> bool:

@@ -31,6 +31,11 @@ def delete(match: Match) -> Edits:
     return ((Edit if keeps_space else Drop)(match.start, match.end),)
 
 
+def erase(match: Match) -> Edits:
+    """Delete the match and nothing else."""
+    return (Edit(match.start, match.end),)
+
+
 def unwrap(match: Match) -> Edits:
     """Delete all but the group `keep`."""
     if not match.group("keep").strip():
@@ -76,6 +81,7 @@ _PLANS: tuple[Callable[[Match], Edits], ...] = (
     drop,
     drop_line,
     delete,
+    erase,
     unwrap,
     unquote_name,
     make_link,

@@ -1,0 +1,1 @@
+"""The rules for what a paste broke, as the readers of the page see it."""
