@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from llm_residue.formats.proof import MOST_REREAD, Plan
+from llm_residue.formats.proof import MOST_REREAD
 from llm_residue.formats.source import Embedded
-from llm_residue.model.text import Edit, MappedText
+from llm_residue.model.text import Edit, Edits, MappedText
 
 
-def carried_out(inner: Embedded, plans: Sequence[Plan]) -> list[Plan]:
+def carried_out(inner: Embedded, plans: Sequence[Edits]) -> list[Edits]:
     """Each proved plan as edits to the outer passage, or none."""
-    passed: list[Plan] = []
+    passed: list[Edits] = []
     # Safe edits come first, since they must be right without the others.
     waiting = [[p for p in plans if p and p[0].safe == safety] for safety in (False, True)]
     tries = max(MOST_REREAD // len(inner.text), 2)
@@ -24,7 +24,7 @@ def carried_out(inner: Embedded, plans: Sequence[Plan]) -> list[Plan]:
     return [tuple(_outer(inner, edit) for edit in plan if plan in good) for plan in plans]
 
 
-def _reads_back(inner: Embedded, plans: list[Plan]) -> bool:
+def _reads_back(inner: Embedded, plans: list[Edits]) -> bool:
     """Emptied text means something else, such as a message that is not yet translated."""
     edits = sorted({edit for plan in plans for edit in plan})
     meant, inset = MappedText(inner.text, edits).text, inner.inset
