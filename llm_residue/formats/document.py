@@ -198,6 +198,10 @@ class Document(Lines):
         """Whether a comment may share its line with the text here."""
         return True
 
+    def takes_comment_above(self, offset: int) -> bool:
+        """False where a comment on its own line would part what belongs together."""
+        return True
+
     def comments_near(self, offsets: Iterable[int]) -> Iterator[Comment]:
         """The comments at these offsets and beside them, in order. Others may come too."""
         done = 0

@@ -82,6 +82,13 @@ class Markdown(Document):
             return self.zone_at(offset) != "code"
         return super().opens_comment(offset)
 
+    def takes_comment_above(self, offset: int) -> bool:
+        """Tabs make one set only while nothing stands between them."""
+        block = self.block_at(offset)
+        earlier = next(self.before(block), block)
+        follows_a_box = set(earlier.containers()) - set(block.containers())
+        return not (follows_a_box and block.role == "term" and self.text.startswith("===", offset))
+
     def _comments_in(self, block: Block) -> Iterable[Comment]:
         if block.role != "metadata":
             return super()._comments_in(block)

@@ -57,6 +57,16 @@ class Rst(Document):
     def takes_comment_at(self, offset: int) -> bool:
         return False
 
+    def takes_comment_above(self, offset: int) -> bool:
+        """Not in a table, under a label, or among a directive's options or a run of footnotes."""
+        block, line = self.block_at(offset), self.line_span(offset)[0]
+        earlier = next(self.before(block), None)
+        if block.rigid or (earlier and earlier.role == "target" and block.role != "target"):
+            return False
+        above = self.text[slice(*self.line_span(line - 1))].strip() if line else ""
+        defines = earlier is not None and earlier.role == "term" and not above.startswith("..")
+        return not above or defines or bool(self.text[line:offset].strip())
+
     def link_markup(self, label: str, url: str) -> str:
         return f"`{label} <{url}>`__"
 

@@ -16,6 +16,9 @@ _LISTED_RULES = re.compile(r"llm-residue: ignore\[[^\[\]\n]+(?=\])")
 _OWN_COMMENT = re.compile(r"(?:<!--|\{/\*) llm-residue: .*? (?:-->|\*/\})|^\.\. llm-residue: .*")
 # What has to stay last on its line: a row's bar, a heading's marks, attributes, a line break.
 _TAIL = re.compile(r"(?:[ \t]*(?<!\\)\||[ \t]+#+|[ \t]+\{ ?[:#.][^{}]*\}|\\)?[ \t]*$")
+# A displayed formula, a template's statement or an include.
+_SITE_BLOCK = re.compile(r"\$\$|^[ \t>]*(?:\\\[|\\begin\{|\{[%!]|-+8<-)", re.MULTILINE)
+_SITE_SPAN_OPEN = re.compile(r"\{[^{}]*\Z|\\\((?:(?!\\[()]).)*\Z")  # attributes, macro or formula
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -55,23 +58,32 @@ def _in_page(document: Document, block: Block, span: Span, words: Words) -> Iter
     first, last = document.line_span(span[0])
     tail = next(_TAIL.finditer(text, max(span[0], last - 200), last)).start()
     gap = "" if block.role == "heading" else " "  # a space would end up in the heading's anchor
-    # Sites read the line that opens an admonition or a tab more strictly than we do.
-    is_text = block.role not in ("term", "marker")
-    if is_text and document.takes_comment_at(tail):
+    if _fits_in_line(document, block, tail):
         yield (_insert(tail, gap + words.ignore),)
-    tops = list(dict.fromkeys(_tops(document, block)))
+    tops = [
+        top for top in dict.fromkeys(_tops(document, block)) if document.takes_comment_above(top)
+    ]
     yield from ((_above(document, top, words.ignore),) for top in tops)
     # The rest is for a finding that shares its line or its block with another.
     offs = [_above(document, top, words.off) for top in tops]
     after = text.find(" ", span[1], tail)
     for end in dict.fromkeys((max(span[1], tail) if after < 0 else after, span[1])):
-        if is_text and document.takes_comment_at(end):
+        if _fits_in_line(document, block, end):
             for start in dict.fromkeys((max(text.rfind(" ", first, span[0]), first), span[0])):
-                if start > first and document.takes_comment_at(start):
+                if start > first and _fits_in_line(document, block, start):
                     yield _insert(start, words.off), _insert(end, words.on)
             yield from ((off, _insert(end, words.on)) for off in offs[:2])
     for top, off in zip(tops, offs, strict=True):
         yield off, _below(document, top, block, words.on)
+
+
+def _fits_in_line(document: Document, block: Block, offset: int) -> bool:
+    """Sites add syntax that our parser takes for text, and that a comment would break."""
+    if block.role in ("term", "marker") or _SITE_BLOCK.search(document.text_of(block)):
+        return False
+    is_enclosed = _SITE_SPAN_OPEN.search(document.text, block.start, offset)
+    in_formula = document.text.count("$", block.start, offset) % 2
+    return document.takes_comment_at(offset) and not is_enclosed and not in_formula
 
 
 def _tops(document: Document, block: Block) -> Iterator[int]:
@@ -87,8 +99,12 @@ def _tops(document: Document, block: Block) -> Iterator[int]:
         yield _after_margin(document, line)
         # A table's border and a title's overline are in no block.
         yield _after_margin(document, _after_empty_line(text, line))
-    if earlier := next(document.before(first), None):
+    if earlier := next((b for b in document.before(first) if b.role != "target"), None):
+        label = next(document.after(earlier), first)  # labels go with the block below them
+        yield _after_margin(document, document.line_span(label.start)[0])
         yield _after_margin(document, _after_empty_line(text, earlier.start))
+    else:
+        yield 0
 
 
 def _first_in(document: Document, container: Container, block: Block) -> Block:

@@ -64,6 +64,10 @@ def shown(html):
         f"| a | b |\n|---|---|\n| c {A} | d {B} |\n",
         f"!!! note\n    a {A}\n\n    b {B}\n",
         f'!!! note "Jobs {A}"\n    a\n\nb {B}\n',
+        f'=== "a"\n\n    b\n\n=== "c {A}"\n\n    d\n\ne {B}\n',
+        f"[a](b){{.c {A} d=e}}\nf {B}",
+        f"$$\nx {A}\n$$\n\nb {B}",
+        f"a {A} $x +\ny$ b\n\nc {B}",
         f"a {A} `code\nspan` b\n\nc {B}",
         f"![a {A}\nb](c.png)\n\nd {B}",
         f"<div>\na {A}\nb {B}\n</div>\n",
@@ -77,8 +81,10 @@ def shown(html):
 def test_markdown_reads_the_same_and_keeps_its_other_findings(text):
     result, hidden = suppressed(text, "a.md")
     assert hidden == 0
-    site = partial(markdown.markdown, extensions=["extra", "admonition", "toc"])
-    for render in (site, MarkdownIt().enable("table").render):
+    extensions = ["extra", "admonition", "toc", "pymdownx.tabbed", "pymdownx.arithmatex"]
+    renderers = [partial(markdown.markdown, extensions=extensions)]
+    renderers += [] if text.startswith("===") else [MarkdownIt().enable("table").render]
+    for render in renderers:
         assert shown(render(result)) == shown(render(text)), result
 
 
@@ -91,6 +97,11 @@ def test_markdown_reads_the_same_and_keeps_its_other_findings(text):
         f"- a {B}\n- b {A}\n- c\n",
         f"1. a {B}\n2. b {A}\n3. c\n",
         f"Text.\n\n   a {A}\n\n   b {B}\n",
+        f"Text.\n\n.. _label:\n\nJobs {A}\n==============\n\nb {B}\n",
+        f".. _label:\n\nJobs {A}\n==============\n\nb {B}\n",
+        f".. [1] a\n.. [2] b {A}\n\nc {B}\n",
+        f"==  ===========\na   b\n\nc   d {A}\n==  ===========\n\ne {B}\n",
+        f".. csv-table::\n   :header: a {A}\n\n   b\n\nc {B}\n",
         f".. note:: a {A}\n\nb {B}\n",
         f".. note::\n\n   a {B}\n\n   b {A}\n",
         f"term\n   a {A}\nother\n   b {B}\n",
