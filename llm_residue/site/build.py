@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
 from llm_residue.formats.fold import Folded
+from llm_residue.formats.source import read_source
+from llm_residue.formats.table import is_program
 from llm_residue.model.errors import FileError, Notice, ResidueError, SettingsError
 from llm_residue.model.finding import Finding, printable
 from llm_residue.model.paths import display_path
@@ -15,8 +17,11 @@ from llm_residue.rules.forms.catalog import catalog
 from llm_residue.run.decide import decide, fails
 from llm_residue.run.files import check_paths
 from llm_residue.run.settings.load import deciding_files, load_settings
+from llm_residue.site.output import Output as Output
+from llm_residue.site.output import files_under as files_under
 from llm_residue.site.page import NOTICE, PageCheck, about_file, noticed, without_position
-from llm_residue.site.published import Published
+from llm_residue.site.published import Published, format_for
+from llm_residue.site.strip import STRIPPED as STRIPPED
 from llm_residue.site.strip import Stripper
 
 if TYPE_CHECKING:
@@ -68,6 +73,17 @@ class Build:
         found = [f if on_disk or f.path != page else without_position(f) for f in check.findings]
         return found, {page, *check.files}
 
+    def check_files(self, paths: Iterable[Path]) -> tuple[list[Finding], set[Path]]:
+        """Templates and copied pages, read as `check` reads them. Other files are passed over."""
+        pages = {path for path in paths if (kind := format_for(path)) and not is_program(kind)}
+        checks = (self.check(page, map(Published, map(read_source, [page]))) for page in pages)
+        return [found for findings, _ in checks for found in findings], pages
+
+    def output(self, findings: list[Finding]) -> Output | None:
+        """What cleans the written site, if the settings ask for that."""
+        cleans = self.settings.disclose or self.settings.strip_tracking
+        return Output(self.settings, self.strip, findings) if cleans else None
+
     def without_built(
         self, findings: list[Finding], output: Path, is_stale: Callable[[Path], bool] | None = None
     ) -> list[Finding]:
@@ -100,7 +116,7 @@ class Build:
         the baseline neither gains nor loses them.
         """
         settings = self.settings
-        merged = _merged(findings)
+        merged = _merged(finding for finding in findings if finding.rule != STRIPPED)
         notices = [finding for finding in merged if finding.rule == NOTICE]
         merged = [finding for finding in merged if finding.rule != NOTICE]
         found = [finding for finding in merged if finding.rule != unchecked]

@@ -1,10 +1,8 @@
 """The text to publish: a note on each labelled page or section, and no prompts."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from textwrap import dedent, indent
 from typing import Any
 
@@ -12,9 +10,8 @@ from llm_residue.formats.listings import edit_listings, shown_text
 from llm_residue.formats.notebook import cells_of, prepend_cell, replace_cells
 from llm_residue.formats.notes import html_note
 from llm_residue.formats.source import Passage, Source
-from llm_residue.formats.table import format_of, has_cells
-from llm_residue.model.errors import FileError
-from llm_residue.model.text import BOM, decode, encode
+from llm_residue.formats.table import has_cells
+from llm_residue.model.text import BOM
 from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.labels.marks import find_marks
 from llm_residue.site.note import disclosed
@@ -101,28 +98,19 @@ def _shared_run(ours: list[str], line: int, theirs: list[str], their_line: int) 
     return range(line - back, line + ahead)
 
 
-def scrub_copies(folder: Path, default_format: str | None = None) -> None:
-    """`folder` must hold only a build's output."""
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            path = Path(parent, name)
-            format = format_of(name.removesuffix(".txt")) or default_format
-            if format and not path.is_symlink():
-                text = decode(path.read_bytes())
-                try:
-                    scrubbed = without_prompts(text, format)
-                except (FileError, ValueError) as error:
-                    raise FileError(f"cannot be cleared of prompts: {error}", path) from error
-                if scrubbed != text:
-                    path.write_bytes(encode(scrubbed))
-
-
 def scrub_excerpts(page: str, file: Source) -> str:
     """The page shows lines of a source file, perhaps indented or only some of them."""
     if file.has_cells or not has_label_cue(file.text):
         return page
     text = file.passages[0].text
-    pairs = zip(text.split("\n"), without_prompts(text, file.format).split("\n"), strict=True)
+    return replace_lines(page, text, without_prompts(text, file.format))
+
+
+def replace_lines(page: str, written: str, edited: str) -> str:
+    """Make a file's edits wherever the page shows its lines. They must keep the number of lines."""
+    if written == edited:
+        return page
+    pairs = zip(written.split("\n"), edited.split("\n"), strict=True)
     changed = {old.strip(): new.strip() for old, new in pairs if old != new}
     return "\n".join(
         line.replace(line.strip(), changed[line.strip()]) if line.strip() in changed else line

@@ -1,8 +1,9 @@
 """Turn the texts that a page publishes into findings, each in the file where it was written."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from llm_residue.formats.source import Source
 from llm_residue.model.errors import Notice, reading
@@ -13,7 +14,10 @@ from llm_residue.rules.rule import Problem
 from llm_residue.rules.table import find_problems, severities
 from llm_residue.run.check import locate, unsuppressed
 from llm_residue.site.published import Origin, Published
-from llm_residue.site.strip import is_stripped
+from llm_residue.site.strip import STRIPPED, is_stripped
+
+if TYPE_CHECKING:
+    from llm_residue.site.trace import Copy
 
 LABEL = "ai-label"
 UNUSED = "unused-suppression"
@@ -60,6 +64,10 @@ class PageCheck:
                     for found in self._judge(file.source, list(file.published.values()))
                     if found.rule != UNUSED or (file.is_whole and found.text not in self._useful)
                 )
+        # A build proves no edits, so its findings carry none.
+        self.findings = [
+            f._replace(rule=STRIPPED, edits=()) if f.edits else f for f in self.findings
+        ]
 
     def _add_file(self, text: Published, problems: list[Problem]) -> None:
         file = self._file(text.text)
@@ -68,11 +76,11 @@ class PageCheck:
         file.publish(_shown(text, problems))
 
     def _add_traced(self, text: Published, problems: list[Problem]) -> None:
-        from llm_residue.site.trace import in_file, is_example, trace
+        from llm_residue.site.trace import in_file, is_example
 
         by_origin: dict[Origin, list[Problem]] = defaultdict(list)
         unlocated = []
-        for problem, copy in trace(problems, text):
+        for problem, copy in self._traced(text, problems):
             checked = copy and self.files.get(copy.origin.file.path)
             if not copy:
                 unlocated.append(problem)
@@ -93,6 +101,37 @@ class PageCheck:
             self._useful |= {finding.text for finding in idle.difference(judged)}
             self.findings += (without_position(f) for f in judged if f.rule != UNUSED)
 
+    def _traced(
+        self, text: Published, problems: list[Problem]
+    ) -> Iterator[tuple[Problem, "Copy | None"]]:
+        """A page can include part of a file, which may hold the line again, suppressed."""
+        from llm_residue.site.trace import is_example, trace
+
+        pairs = list(trace(problems, text))
+        in_doubt = {
+            problem: [
+                one
+                for one in (copy, *copy.twins)
+                if one.origin.file.path not in self.files and not is_example(one.problem)
+            ]
+            for problem, copy in pairs
+            if copy and copy.twins and not copy.origin.docstring
+        }
+        by_text = {text.text: set(in_doubt)}
+        for copies in in_doubt.values():
+            for one in copies:
+                by_text.setdefault(one.origin.text, set()).add(one.problem)
+        counting = {
+            problem
+            for source, found in by_text.items()
+            if found
+            for problem in unsuppressed(source, list(found), self.settings)
+        }
+        for problem, copy in pairs:
+            copies = in_doubt.get(problem, []) if problem in counting else []
+            is_included = copy in copies[:1]
+            yield problem, next((c for c in copies if is_included and c.problem in counting), copy)
+
     def _add_converted(self, text: Published, problems: list[Problem]) -> None:
         """The text is judged by itself, and takes only the positions from its origin."""
         from llm_residue.site.trace import trace
@@ -104,15 +143,17 @@ class PageCheck:
         for found in self._judge(text.text, problems):
             if copy := copies.get((found.cell, found.line or 0, found.column or 0, found.rule)):
                 [moved] = locate(copy.origin.file, [copy.problem], {found.rule: found.severity})
-                self.findings += [moved._replace(text=found.text, message=found.message, edits=())]
+                self.findings.append(
+                    moved._replace(text=found.text, message=found.message, edits=found.edits)
+                )
             elif found.rule != UNUSED:
                 self.findings.append(without_position(found))
 
     def _judge(self, source: Source, problems: list[Problem]) -> list[Finding]:
-        """A build proves no edits, so its findings carry none."""
+        """Only a link that the build strips keeps its edits."""
         with reading(source.path):
             kept = unsuppressed(source, problems, self.settings)
-            due = (p._replace(edits=()) for p in kept if not is_stripped(p, self.settings))
+            due = (p if is_stripped(p, self.settings) else p._replace(edits=()) for p in kept)
             return locate(source, due, severities(self.settings, source.path))
 
     def _file(self, source: Source) -> _File:

@@ -1,5 +1,6 @@
 """Clean the links in a build's output, by the same forms that report them."""
 
+import re
 from html import escape, unescape
 from pathlib import Path
 
@@ -13,16 +14,26 @@ from llm_residue.run.check import locate, with_final_edits
 from llm_residue.run.fix.apply import fix_source
 
 RULE = "tracking-param"
+STRIPPED = "stripped"  # stands for the rule in a finding that counts only if its link gets out
 
 
 class Stripper:
     """Code samples stay as they are. People's own tags go too, unless the settings keep them."""
 
+    samples: re.Pattern[str] | None = (
+        None  # finds the code that a host writes outside code elements
+    )
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings._replace(code_blocks=False, tracking=settings.tracking or "all")
 
     def text(self, text: str, format: str = "html") -> str:
-        return fix_source(Source(text, Path(), format), self._check)[0].text
+        return self.with_rest(text, format)[0]
+
+    def with_rest(self, text: str, format: str) -> tuple[str, list[Finding]]:
+        """The stripped text, and the links in it that have no safe fix."""
+        source, left = fix_source(Source(text, Path(), format), self._check)
+        return source.text, left
 
     def url(self, url: str) -> str:
         if "?" not in url or not url.isprintable():
@@ -32,12 +43,20 @@ class Stripper:
         return url if stripped == link else unescape(stripped[len('<a href="') : -len('">')])
 
     def _check(self, source: Source) -> list[Finding]:
-        problems = with_final_edits(source, find_problems(Page(source, self.settings, {RULE})))
-        return locate(source, problems, {RULE: "error"})
+        found = find_problems(Page(source, self.settings, {RULE}))
+        problems = [problem for problem in found if not _is_in_code_cell(problem)]
+        if problems and self.samples:
+            spans = [range(*code.span()) for code in self.samples.finditer(source.passages[0].text)]
+            problems = [p for p in problems if not any(p.start in span for span in spans)]
+        return locate(source, with_final_edits(source, problems), {RULE: "error"})
 
 
 def is_stripped(problem: Problem, settings: Settings) -> bool:
-    """A notebook's code is published as it stands, with the links in its comments."""
-    if not settings.strip_tracking or (problem.passage.cell and problem.passage.is_program):
+    if not settings.strip_tracking or _is_in_code_cell(problem):
         return False
     return problem.rule == RULE and bool(problem.edits) and all(e.safe for e in problem.edits)
+
+
+def _is_in_code_cell(problem: Problem) -> bool:
+    """A notebook's code is published as it stands, with the links in its comments."""
+    return bool(problem.passage.cell) and problem.passage.is_program

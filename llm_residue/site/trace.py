@@ -18,6 +18,7 @@ from llm_residue.rules.rule import Problem
 from llm_residue.site.published import Origin, Published
 
 _REACH = 400
+_TWINS = 100
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"%[0-7][0-9A-F]|(?:%[89A-F][0-9A-F])+|.", re.DOTALL)
 _TYPED = dict.fromkeys('"„«»', '["“”]') | {"‘": "'", "…": r"\.\.\.", "–": "--", "—": "---"}
@@ -30,6 +31,7 @@ class Copy(NamedTuple):
 
     origin: Origin
     problem: Problem  # in the origin's `text`
+    twins: tuple["Copy", ...] = ()  # lines with the same words, to which nothing else was traced
 
 
 class _Surroundings(NamedTuple):
@@ -98,13 +100,21 @@ def _paired(
                 if offered[twin].line == offered[queue[0]].line:
                     chosen[index] = by_line[words.line] = queue.popleft()
     fallback = next(iter(chosen.values()), None) if repeats else None
+    spare: dict[Hashable, list[Copy]] = defaultdict(list)
+    for index in sorted(set(range(len(copies))) - set(chosen.values())):
+        spare[offered[index].line].append(copies[index])
     for index, problem in enumerate(problems):
         found = chosen.get(index, by_line.get(wanted[index].line, fallback))
         if found is None:
             yield problem, None
         else:
-            origin, (passage, start, end, *_) = copies[found]
-            yield problem, Copy(origin, problem._replace(passage=passage, start=start, end=end))
+            twins = (_moved(problem, twin) for twin in spare[offered[found].line][:_TWINS])
+            yield problem, _moved(problem, copies[found])._replace(twins=tuple(twins))
+
+
+def _moved(problem: Problem, copy: Copy) -> Copy:
+    passage, start, end, *_ = copy.problem
+    return Copy(copy.origin, problem._replace(passage=passage, start=start, end=end))
 
 
 def _copies(

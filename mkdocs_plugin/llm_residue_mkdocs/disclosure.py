@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
 
@@ -14,7 +13,6 @@ from llm_residue.formats.source import Passage
 from llm_residue.site.disclose import (
     disclose,
     disclose_assembled,
-    scrub_copies,
     scrub_listings,
     shows_prompt,
 )
@@ -62,10 +60,9 @@ class Disclosure:
                 raise ResidueError(f"{cause} Turn off show_source there.", origin.file.path)
         return html
 
-    def scrub_output(self, files: Files) -> None:
-        scrub_copies(Path(self.config.site_dir))
-        for file in files.documentation_pages():
-            if file.page and is_notebook(file.page, self.config):
+    def scrub_downloads(self, pages: list[Page]) -> None:
+        for page in pages:
+            if is_notebook(page, self.config):
                 from llm_residue_mkdocs.notebooks import scrub_download
 
-                scrub_download(file.page)
+                scrub_download(page)

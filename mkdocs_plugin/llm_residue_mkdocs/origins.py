@@ -10,6 +10,7 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 
 from llm_residue.site.published import Origin, docstring_origins, file_origins
+from llm_residue_mkdocs.monorepo import authored, sub_configs
 from llm_residue_mkdocs.pages import config_file
 
 _SNIPPET_BLOCK = re.compile(r"^[ \t]*-+8<-+[ \t]*\n(.*?)^[ \t]*-+8<-+[ \t]*$", re.M | re.S)
@@ -28,7 +29,7 @@ def included_files(text: str, page: Path, config: MkDocsConfig) -> list[Origin]:
     appended = config.mdx_configs.get("pymdownx.snippets", {}).get("auto_append", ())
     waiting = [(text, page), *((f'--8<-- "{name}"', page) for name in appended)]
     for text, path in waiting:
-        paths = _named_files(text, [path.parent, *folders])
+        paths = (authored(named, config) for named in _named_files(text, [path.parent, *folders]))
         for origin in file_origins((path for path in paths if path not in found), "markdown"):
             found[origin.file.path] = origin
             waiting.append((origin.file.text, origin.file.path))
@@ -36,8 +37,8 @@ def included_files(text: str, page: Path, config: MkDocsConfig) -> list[Origin]:
 
 
 def config_files(config: MkDocsConfig) -> list[Origin]:
-    """`mkdocs.yml` and the files that it inherits from."""
-    found = file_origins([config_file(config)], "code:yaml")
+    """`mkdocs.yml` and the files that it includes or inherits from."""
+    found = file_origins([config_file(config), *sub_configs(config)], "code:yaml")
     for origin in found:
         if parent := _INHERIT.search(origin.file.text):
             path = Path(os.path.normpath(origin.file.path.parent / parent[1]))
@@ -49,7 +50,7 @@ def nav_files(config: MkDocsConfig) -> list[Origin]:
     """Where awesome-pages, awesome-nav and literate-nav take titles and links from."""
     names = (".pages", ".nav.yml", "SUMMARY.md")
     paths = (path for name in names for path in sorted(Path(config.docs_dir).rglob(name)))
-    return file_origins(paths, "code:yaml")
+    return file_origins((authored(path, config) for path in paths), "code:yaml")
 
 
 def docstrings(markdown: str, html: str, config: MkDocsConfig) -> list[Origin]:

@@ -12,7 +12,7 @@ from mkdocs.structure.pages import Page
 
 from llm_residue import Finding
 from llm_residue.formats.source import Source, read_source
-from llm_residue.site.build import Build, host_part
+from llm_residue.site.build import Build, files_under, host_part
 from llm_residue.site.published import (
     Origin,
     Published,
@@ -23,6 +23,7 @@ from llm_residue.site.published import (
     values_as_page,
     whole,
 )
+from llm_residue_mkdocs.monorepo import authored
 from llm_residue_mkdocs.rendering import SiteRenderer
 
 LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
@@ -65,15 +66,22 @@ class SiteCheck:
         self._check(text.path, [Published(text, files, repeats=True)])
 
     def check_static_pages(self, files: Files) -> None:
-        """HTML files in the docs folder are copied as they are, so nothing strips their links."""
-        for file in files.static_pages():
-            path = self._path(file)
-            is_ours = file.src_dir == self.config.docs_dir and file.inclusion not in LEFT_OUT
-            if is_ours and format_for(path):  # MkDocs counts XML and JSON as pages too
-                self._check(path, map(Published, map(read_source, [path])), strips=False)
+        """The HTML files in the docs folder, and the project's own templates."""
+        paths = [
+            self._path(file)
+            for file in files.static_pages()
+            if file.src_dir == self.config.docs_dir and file.inclusion not in LEFT_OUT
+        ]
+        for name in self.config.extra_templates:
+            paths += map(self._path, filter(None, [files.get_file_from_path(name)]))
+        if overrides := self.config.theme.custom_dir:
+            paths += (path for path in files_under(Path(overrides)) if path.suffix == ".html")
+        self._add(*self.build.check_files(paths))
 
     def _check(self, path: Path, texts: Iterable[Published], **options: bool) -> None:
-        findings, files = self.build.check(path, texts, **options)
+        self._add(*self.build.check(path, texts, **options))
+
+    def _add(self, findings: list[Finding], files: set[Path]) -> None:
         self.findings += findings
         self.read.update(file.resolve() for file in files)
 
@@ -133,8 +141,8 @@ class SiteCheck:
     def _path(self, file: File) -> Path:
         """A generated page stands in a temporary folder, which would tell its author nothing."""
         if file.generated_by or not file.abs_src_path:
-            return Path(self.config.docs_dir, file.src_uri)
-        return Path(file.abs_src_path)
+            return authored(Path(self.config.docs_dir, file.src_uri), self.config)
+        return authored(Path(file.abs_src_path), self.config)
 
 
 def config_file(config: MkDocsConfig) -> Path:

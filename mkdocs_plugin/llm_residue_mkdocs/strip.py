@@ -1,4 +1,4 @@
-"""Take tracking parameters out of the nav and of rendered pages."""
+"""Take tracking parameters out of the nav, and leave them in what is code."""
 
 import re
 
@@ -8,8 +8,7 @@ from mkdocs.structure.nav import Link, Section
 from llm_residue.site.build import Build
 
 # mkdocs-jupyter repeats each code cell for its copy button, outside any code element.
-_COPY_OF_CELL = re.compile(r'(class="clipboard-copy-txt"[^>]*>)(.*?)(?=</div>)', re.DOTALL)
-_AS_CODE = ("<code data-llm-residue>", "</code data-llm-residue>")
+COPY_OF_CELL = re.compile(r'class="clipboard-copy-txt".*?</div>', re.DOTALL)
 
 
 def strip_nav(items: list[StructureItem], build: Build) -> None:
@@ -19,9 +18,3 @@ def strip_nav(items: list[StructureItem], build: Build) -> None:
             item.url = build.strip.url(item.url)
         elif isinstance(item, Section):
             strip_nav(item.children, build)
-
-
-def strip_page(html: str, build: Build) -> str:
-    opening, closing = _AS_CODE
-    marked = _COPY_OF_CELL.sub(rf"\1{opening}\2{closing}", html)
-    return build.strip.text(marked).replace(opening, "").replace(closing, "")

@@ -6,7 +6,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from llm_residue.site.build import host_part
-from llm_residue.site.disclose import disclose, scrub_copies, scrub_excerpts, without_prompts
+from llm_residue.site.disclose import disclose, scrub_excerpts, without_prompts
 from llm_residue.site.published import file_origins
 from llm_residue_sphinx.extension import exit_on_error
 from llm_residue_sphinx.pages import page_format
@@ -17,13 +17,6 @@ def connect(app: Sphinx) -> None:
     app.connect("include-read", _disclose_include, 900)
     app.connect("doctree-read", _scrub_listings)
     app.connect("env-updated", _scrub_viewcode)
-
-
-def scrub_output(app: Sphinx) -> None:
-    """Only folders of copies: the output folder itself may hold the sources too."""
-    scrub_copies(Path(app.outdir, "_sources"), "rst")
-    scrub_copies(Path(app.outdir, "_downloads"))
-    scrub_copies(Path(app.outdir, "_static"))
 
 
 def _disclose_page(app: Sphinx, docname: str, text: list[str]) -> None:

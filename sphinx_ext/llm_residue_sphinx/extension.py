@@ -13,6 +13,7 @@ from sphinx.util import logging
 
 from llm_residue import Finding, ResidueError
 from llm_residue.site.build import OWN_LINK, Build, Conclusion, error_line
+from llm_residue_sphinx.copies import clean_rest, clean_sources, templates_and_copies
 from llm_residue_sphinx.pages import Inputs, conf_file, config_text
 from llm_residue_sphinx.record import record_of
 from llm_residue_sphinx.strip import strip_links
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 WARNING_TYPE = "llm_residue"
 FIRST, LAST = 0, 999
 BEFORE_COLLECTORS = 400  # they copy toctrees and image addresses into the environment at 500
+BEFORE_JOINING = 400  # sphinx-llms-txt joins the copies under `_sources` at 500
 
 
 @contextmanager
@@ -53,6 +55,7 @@ class Extension:
         app.connect("include-read", self.include_read, FIRST)
         app.connect("doctree-read", self.doctree_read, BEFORE_COLLECTORS)
         app.connect("env-merge-info", self.merge)
+        app.connect("build-finished", self.gather, BEFORE_JOINING)
         app.connect("build-finished", self.finish, LAST)
 
     @exit_on_error()
@@ -112,14 +115,26 @@ class Extension:
         if self.build.settings.strip_tracking:
             strip_links(doctree, self.build)
 
+    @exit_on_error()
+    def gather(self, app: Sphinx, exception: Exception | None) -> None:
+        if exception:
+            return
+        # Each builder writes the config's values in its own way, so nothing strips their links.
+        self.findings = self.build.check(conf_file(app), [config_text(app)], strips=False)[0]
+        self.findings += self.build.check_files(templates_and_copies(app))[0]
+        for _, found in sorted(record_of(app.env).findings.items()):
+            self.findings += found
+        self.output = self.build.output(self.findings)
+        if self.output:
+            clean_sources(app, self.output)
+
     def finish(self, app: Sphinx, exception: Exception | None) -> None:
         if exception:
             return
         with exit_on_error():
-            if self.build.settings.disclose:
-                from llm_residue_sphinx.disclosure import scrub_output
-
-                scrub_output(app)
+            if self.output:
+                clean_rest(app, self.output, self.started)
+                self.findings = self.output.due()
             conclusion = self._conclude(app)
         for finding, is_warning in conclusion.to_log:
             if is_warning:
@@ -137,14 +152,10 @@ class Extension:
             app.statuscode = 1
 
     def _conclude(self, app: Sphinx) -> Conclusion:
-        # Themes write the config's values into pages themselves, where nothing strips their links.
-        findings = self.build.check(conf_file(app), [config_text(app)], strips=False)[0]
-        for _, found in sorted(record_of(app.env).findings.items()):
-            findings += found
         suppressed = app.config.suppress_warnings
         findings = [
             finding
-            for finding in findings
+            for finding in self.findings
             if not logging.is_suppressed_warning(WARNING_TYPE, finding.rule, suppressed)
         ]
         unchecked = None

@@ -1,5 +1,6 @@
 """A doctree's text as plain HTML for the engine, and its say on what is prose."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -111,16 +112,23 @@ class FileInTree:
         self.doctree = doctree
         self.path = path
         self.parts = [part.strip() for part in parts]  # reST names them; MyST gives the whole file
-        self._spans = cache(lambda text: [(text.find(part), len(part)) for part in self.parts])
+        self._spans = cache(self._named_spans)
 
     def prose_test(self, passage: Passage, spans: Sequence[tuple[int, int]]) -> dict[int, bool]:
         return prose_by_counts(passage, spans, *self._prose_and_code)
 
     def shows(self, passage: Passage, start: int, end: int) -> bool:
         """Whether an include took this part of the file."""
-        spans = self._spans(passage.text)
-        is_named = any(first < 0 or first <= start < first + length for first, length in spans)
+        is_named = any(start in span for span in self._spans(passage.text))
         return is_named and shows_line(passage, start, end, *self._written)
+
+    def _named_spans(self, text: str) -> list[range]:
+        """Every place where a part stands, since the first may be a twin that is suppressed."""
+        spans = []
+        for part in self.parts:
+            found = [range(*match.span()) for match in re.finditer(re.escape(part), text)]
+            spans += found or [range(len(text))]
+        return spans
 
     @cached_property
     def _written(self) -> tuple[str, str]:
