@@ -48,6 +48,7 @@ class _AnyLabel(dict[str, object]):
 @cache
 def _renderer() -> MarkdownIt:
     renderer = MarkdownIt("commonmark").enable("strikethrough")
+    renderer.inline.ruler.at("html_inline", _html_inline)
     vars(renderer).update(normalizeLink=str, normalizeLinkText=str)  # addresses stay as written
     return renderer
 
@@ -56,10 +57,21 @@ def _renderer() -> MarkdownIt:
 def _parser(mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("zero", {"html": True}).enable(["escape", "backticks", "html_inline"])
     parser.inline.ruler.at("backticks", _noting(rules_inline.backtick))
-    parser.inline.ruler.at("html_inline", _noting(rules_inline.html_inline))
+    parser.inline.ruler.at("html_inline", _noting(_html_inline))
     if mdx:
         parser.inline.ruler.push("mdx_comment", _mdx_comment)
     return parser
+
+
+def _html_inline(state: StateInline, silent: bool) -> bool:
+    """Before version 4, markdown-it-py takes no comment that holds `--`. Browsers do."""
+    close = state.src.find("-->", state.pos + 2) if state.src.startswith("<!--", state.pos) else -1
+    if close < 0:
+        return rules_inline.html_inline(state, silent)
+    if not silent:
+        state.push("html_inline", "", 0).content = state.src[state.pos : close + 3]
+    state.pos = close + 3
+    return True
 
 
 def _noting(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline, bool], bool]:

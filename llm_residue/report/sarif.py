@@ -27,12 +27,15 @@ def write(result: Result, decision: Decision) -> None:
         {
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"{rule.summary} {rule.advice}".rstrip()},
+            "help": {"text": f"{rule.summary} For more, run: llm-residue rules {rule.name}"},
             "defaultConfiguration": {"level": rule.severity},
         }
         for rule in RULES.values()
     ]
     invocation = {
-        "executionSuccessful": not result.errors,
+        # Each file that failed is a notification. False would disown the other files' results.
+        "executionSuccessful": True,
         "toolExecutionNotifications": [_notification(*pair) for pair in remarks(result)],
     }
     run = {
@@ -48,7 +51,13 @@ def write(result: Result, decision: Decision) -> None:
 
 
 def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
-    region: dict[str, object] = {"startLine": physical_line(finding)}
+    line = physical_line(finding)
+    region: dict[str, object] = {
+        "startLine": line,
+        "startColumn": 1,
+        "endLine": line,
+        "endColumn": 1,
+    }
     if not finding.cell and finding.line:
         region |= {
             "startColumn": finding.column,
@@ -60,7 +69,11 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
         "level": finding.severity,
         "message": _message(cell_message(finding)),
         "locations": [_location(finding.path, region=region)],
-        "partialFingerprints": {"llmResidue/v1": fingerprint},
+        # GitHub reads only the second name.
+        "partialFingerprints": {
+            "llmResidue/v1": fingerprint,
+            "primaryLocationLineHash": fingerprint,
+        },
         "properties": {"form": finding.form},
         "fixes": [_fix(finding)] if shown_edits(finding) else [],
     }
@@ -93,6 +106,9 @@ def _location(path: Path, **more: object) -> dict[str, object]:
 
 
 def _artifact(path: Path) -> dict[str, str]:
+    """GitHub cannot show a result in a symbolic link."""
+    if (real := Path(os.path.realpath(path))).is_relative_to(Path.cwd()):
+        path = real
     return {"uri": quote(os.fsencode(display_path(path)))}
 
 

@@ -27,6 +27,7 @@ class Output:
     def __init__(self, settings: Settings, strip: Stripper, findings: list[Finding]) -> None:
         self.settings, self.strip, self.findings = settings, strip, findings
         self._links = {_address(found) for found in findings if found.rule == STRIPPED}
+        self._joined: set[Path] = set()
         self._in_samples: set[str] = set()
         # Each link with a file that still has it.
         self._in_prose: dict[str, Path] = {}
@@ -37,7 +38,8 @@ class Output:
         for path in files:
             if path.is_file() and not path.is_symlink():
                 name = path.name.removesuffix(".txt")
-                known = "markdown" if path.match("llms.txt") else format_of(name) or format
+                is_digest = path.match("llms*.txt") and path not in self._joined
+                known = "markdown" if is_digest else format_of(name) or format
                 if path.suffix == ".zip" and write:
                     self._clean_archive(path)
                 elif known or (self._links and _is_text(path)):
@@ -48,6 +50,7 @@ class Output:
         """A file that holds these sources in any order and at any margin, and has no one format."""
         from llm_residue.site.disclose import replace_lines
 
+        self._joined.add(path)
         saved = path.read_bytes()
         text = decode(saved)
         for part in parts:

@@ -76,6 +76,11 @@ class Inputs:
         for folder in config.locale_dirs:
             yield Path(self.app.srcdir, folder, config.language, "LC_MESSAGES", name)
 
+    def _table_of_contents(self) -> Iterator[Path]:
+        """sphinx-external-toc puts the captions and titles of this file into documents."""
+        if name := getattr(self.app.config, "external_toc_path", None):
+            yield Path(self.app.srcdir, name)
+
     def _origins(self, checked: list[Source], doctree: nodes.document) -> list[Origin]:
         sources = {element.source or "" for element in doctree.findall(nodes.Element)}
         names = [name for name, _ in self.documented]
@@ -90,6 +95,7 @@ class Inputs:
             *sorted(self.app.srcdir / file for file in self.app.env.dependencies[self.docname]),
             *self._translations(),
             conf_file(self.app),
+            *self._table_of_contents(),
         ]
         paths = [Path(os.path.normpath(path)) for path in paths]
         others = [path for path in paths if all(path != file.path for file in checked)]
@@ -108,7 +114,9 @@ def config_text(app: Sphinx) -> Published:
 
 
 def conf_file(app: Sphinx) -> Path:
-    return Path(app.confdir or app.srcdir, "conf.py")
+    """Jupyter Book makes the config from its own file."""
+    files = [Path(app.confdir or app.srcdir, name) for name in ("conf.py", "_config.yml")]
+    return next(filter(Path.is_file, files), files[0])
 
 
 def page_format(app: Sphinx, path: Path) -> str | None:

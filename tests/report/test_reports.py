@@ -83,10 +83,23 @@ def test_sarif(report):
         "artifactLocation": {"uri": "a%20b%23.md"},
         "region": {"startLine": 1, "startColumn": 5, "endLine": 1, "endColumn": 18},
     }
-    assert notebook["region"] == {"startLine": 7}
+    assert notebook["region"] == {"startLine": 7, "startColumn": 1, "endLine": 7, "endColumn": 1}
     assert r"\[x\](y){{0}}" in run["results"][0]["message"]["text"]
     assert run["results"][0]["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
-    assert run["invocations"][0]["executionSuccessful"] is False
+    [invocation] = run["invocations"]
+    assert invocation["executionSuccessful"] is True
+    assert [note["level"] for note in invocation["toolExecutionNotifications"]] == ["error"]
+
+
+def test_sarif_has_what_github_requires(project, report):
+    (project({"real.md": f"{T} and {T}"}) / "link.md").symlink_to("real.md")
+    [run] = json.loads(report({}, "--format", "sarif", "link.md"))["runs"]
+    for rule in run["tool"]["driver"]["rules"]:
+        for part in ("shortDescription", "fullDescription", "help"):
+            assert 0 < len(rule[part]["text"]) <= 1024
+    first, second = run["results"]
+    assert len({r["partialFingerprints"]["primaryLocationLineHash"] for r in (first, second)}) == 2
+    assert first["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "real.md"}
 
 
 def test_html_keeps_checked_text_as_text(report):

@@ -52,7 +52,8 @@ def setup(app):
 
 
 def test_mkdocstrings_lists_source_in_other_markup(project):
-    hook = 'def on_page_content(html, **_):\n    return html.replace("details", "aside")\n'
+    hook = "from mkdocs.plugins import event_priority\n\n@event_priority(200)\n"
+    hook += 'def on_page_content(html, **_):\n    return html.replace("details", "aside")\n'
     config = (
         "site_name: A\nhooks: [hook.py]\nplugins: [mkdocstrings, llm-residue: {disclose: true}]"
     )
