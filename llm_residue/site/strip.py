@@ -38,7 +38,9 @@ class Stripper:
     def url(self, url: str) -> str:
         if "?" not in url or not url.isprintable():
             return url
-        link = f'<a href="{escape(url)}">'
+        # Before version 5, myst-parser hands over addresses that are escaped already.
+        plain = url.replace("&amp;", "&")
+        link = f'<a href="{escape(plain)}">'
         stripped = self.text(link)
         return url if stripped == link else unescape(stripped[len('<a href="') : -len('">')])
 
