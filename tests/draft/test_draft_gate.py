@@ -337,3 +337,17 @@ def test_a_finding_in_a_labelled_draft_names_the_model():
 
 def test_warn_mode_says_what_enforce_would_block():
     assert lint_draft("One [cite: 1].", mode="warn")[:2] == (True, True)
+
+
+NUMPY_REPLY = "Pass `np.linspace(0, 1)`:\n\n```python\nfrom numpy.random import default_rng\n```\n"
+
+
+def test_a_well_known_outside_package_needs_no_source():
+    assert state("unknown-name", NUMPY_REPLY) == PASSED
+    assert texts("unknown-name", "```python\nimport numpy, jobs_extra\n```") == ["jobs_extra"]
+
+
+@pytest.mark.parametrize("url", ["https://numpy.org/doc", "https://github.com/numpy/numpy/wiki"])
+def test_a_well_known_package_is_checked_in_its_own_project(url):
+    sources = [{"url": url, "text": "import numpy as np, numpy.random"}]
+    assert texts("unknown-name", NUMPY_REPLY, sources) == ["linspace", "default_rng"]

@@ -5,8 +5,8 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from difflib import get_close_matches
 from functools import cache, cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,16 @@ import griffe
 from llm_residue.formats.source import read_source
 from llm_residue.model.errors import FileError, SettingsError
 from llm_residue.model.settings import Package
-from llm_residue.rules.names.doubt import may_have
+from llm_residue.rules.names.doubt import find, is_shadowed, may_have
+from llm_residue.rules.names.invented import closest
+from llm_residue.rules.names.signatures import (
+    Keywords,
+    class_of,
+    is_made_plainly,
+    keywords_of,
+    lineage,
+)
+from llm_residue.rules.names.uses import CALLED
 
 _WEB_SUFFIXES = (".js", ".mjs", ".jsx", ".ts", ".tsx")
 
@@ -35,21 +44,59 @@ class Api:
             message = f'packages: the source of "{package.name}" cannot be read: {error}'
             raise SettingsError(message, package.named_in) from error
         self.missing = cache(_quietly()(self._look_up))
+        self.keywords = cache(_quietly()(self._keywords))
 
-    def _look_up(self, *names: str) -> Missing | None:
-        """None if the dotted name exists, or may exist."""
-        owner: griffe.Object = self._root
-        for index, name in enumerate(names[1:], 1):
-            member = owner.all_members.get(name)
-            if member is None:
-                if may_have(owner, name) or self._is_spelled_out(names[: index + 1]):
-                    return None
-                return Missing(index, self._nearest(owner, names[:index], name))
-            try:
-                owner = member.final_target if isinstance(member, griffe.Alias) else member
-            except (griffe.AliasResolutionError, griffe.CyclicAliasError):
-                return None  # it comes from another package, or from compiled code
-        return None
+    def _look_up(self, *names: str, is_run: bool = False) -> Missing | None:
+        """None if the dotted name exists, or may exist.
+
+        Unless the name is in code that is run, `Queue.size` may mean the size of any queue.
+        """
+        owners = list(self._follow(names))
+        if len(owners) == len(names) or (owner := owners[-1]) is None:
+            return None
+        depth = len(owners)
+        name = names[depth]
+        cls = class_of(owner)
+        owner, is_instance = cls or owner, bool(cls) or names[depth - 1] == CALLED
+        if may_have(owner, name, is_instance or not is_run) or self._is_spelled_out(
+            names[: depth + 1]
+        ):
+            return None
+        if is_instance and any(s in self._source for s in (f".{name} = ", f'"{name}"')):
+            return None  # any code can give an instance an attribute
+        return Missing(depth, self._nearest(owner, [n for n in names[:depth] if n != CALLED], name))
+
+    def _keywords(self, *names: str) -> Keywords:
+        owners = list(self._follow(names))
+        if (
+            not 1 < len(owners) == len(names)
+            or (target := _called(owners[-1])) is None
+            or names[-1] == CALLED
+        ):
+            return None
+        cls = owners[-2] and (class_of(owners[-2]) or owners[-2])
+        if isinstance(cls, griffe.Class) and target.parent is not cls:
+            # A base from another package may have a method of the same name, and come first.
+            earlier = takewhile(lambda base: base is not target.parent, lineage(cls))
+            if any(isinstance(base, str) for base in earlier):
+                return None
+        return keywords_of(target)
+
+    def _follow(self, names: Sequence[str]) -> Iterator[griffe.Object | None]:
+        """What each name stands for. It stops before one that is not listed, or ends with None."""
+        owner: griffe.Object | None = self._root
+        yield owner
+        for name in names[1:]:
+            if owner is None:
+                return
+            if name == CALLED:
+                cls = _called(owner)
+                owner = cls if isinstance(cls, griffe.Class) and is_made_plainly(cls) else None
+            elif (member := (class_of(owner) or owner).all_members.get(name)) is not None:
+                owner = _target(member)
+            else:
+                return
+            yield owner
 
     def _is_spelled_out(self, names: Sequence[str]) -> bool:
         """The package has it as a string, such as a logger's name, or sets it from outside."""
@@ -59,16 +106,15 @@ class Api:
         return any(spelling in self._source for spelling in spellings) or dotted in self._web_names
 
     def _nearest(self, owner: griffe.Object, path: Sequence[str], name: str) -> str | None:
-        """A name that is spelled much the same, or the same name in another module."""
+        """The same name in another module, or else a name that is spelled much the same."""
         public = [other for other in owner.all_members if not other.startswith("_")]
-        close = get_close_matches(name, public, n=1)
+        close = closest(name, public)
         elsewhere = [
             f"{module.path}.{name}" for module in _modules(self._root) if _defines(module, name)
         ]
-        is_misspelt = get_close_matches(name, close, cutoff=0.8)
-        if elsewhere and owner.is_module and not is_misspelt:
-            return min(elsewhere, key=lambda other: (not other.startswith(owner.path), len(other)))
-        return ".".join([*path, close[0]]) if close else None
+        if elsewhere and owner.is_module:
+            return min(elsewhere, key=lambda other: (-_shared_parts(other, path), len(other)))
+        return ".".join([*path, close]) if close else None
 
     @cached_property
     def _source(self) -> str:
@@ -108,13 +154,34 @@ def _load(loader: griffe.GriffeLoader, name: str) -> griffe.Module:
         return _load(loader, name)
 
 
+def _target(member: griffe.Object | griffe.Alias) -> griffe.Object | None:
+    try:
+        return member.final_target if isinstance(member, griffe.Alias) else member
+    except (griffe.AliasResolutionError, griffe.CyclicAliasError):
+        return None  # it comes from another package, or from compiled code
+
+
+def _called(target: griffe.Object | None) -> griffe.Object | None:
+    """Where a function has the name of its module, a call means the function."""
+    if isinstance(target, griffe.Module) and target.parent and is_shadowed(target):
+        return find(target, target.parent.imports[target.name])
+    return target
+
+
 def _modules(module: griffe.Object) -> Iterator[griffe.Object]:
     yield module
     for name, member in module.members.items():
-        if isinstance(member, griffe.Module) and not name.startswith("_"):
+        if isinstance(member, griffe.Module) and not re.match(r"_|tests?$", name):
             yield from _modules(member)
 
 
 def _defines(module: griffe.Object, name: str) -> bool:
+    """Or offers it, as an `__init__.py` does with the package's own names."""
     member = module.members.get(name)
-    return member is not None and (not member.is_alias or module.is_init_module)
+    if isinstance(member, griffe.Alias):
+        return module.is_init_module and member.target_path.startswith(f"{module.package.name}.")
+    return member is not None
+
+
+def _shared_parts(dotted: str, path: Sequence[str]) -> int:
+    return sum(dotted.startswith(".".join(path[:end]) + ".") for end in range(1, len(path) + 1))

@@ -6,13 +6,20 @@ from collections.abc import Iterator
 
 from llm_residue.formats.comments import C_COMMENT, HASH_OR_SLASH_COMMENT
 from llm_residue.formats.samples import Code, blank, code_blocks, code_spans
-from llm_residue.formats.source import Source
 from llm_residue.model.finding import quote
 from llm_residue.rules.addresses import DraftSource
 from llm_residue.rules.names.definitions import defined_in_block, defined_in_span
 from llm_residue.rules.names.imports import Import, python_imports
 from llm_residue.rules.names.occurrences import FILE_OR_HOST_ENDING, WORD_CHAR, Word, words
-from llm_residue.rules.names.vocabulary import BUILTINS, MEMBERS, NAMESPACES, STANDARD_MODULES
+from llm_residue.rules.names.vocabulary import (
+    BUILTINS,
+    MEMBERS,
+    NAMESPACES,
+    STANDARD_MODULES,
+    USUAL_ALIASES,
+    WELL_KNOWN,
+)
+from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
 _WORD = re.compile(f"{WORD_CHAR}+")
@@ -38,13 +45,15 @@ _ALIAS_OR_COMMENT = re.compile(rf"{C_COMMENT}|(?:\bas|:(?<!::)(?!:))\s+\w+")
 _STANDARD_ROOTS = {*sys.stdlib_module_names, "java", "javax", "kotlin"}
 
 
-def unknown_names(draft: Source, sources: list[DraftSource], rule: Rule) -> list[Problem]:
+def unknown_names(page: Page, sources: list[DraftSource], rule: Rule) -> list[Problem]:
     """One problem for each name, where it first stands."""
     named = []
     known = set(BUILTINS)
-    for passage in draft.passages:
+    outside = WELL_KNOWN - _subjects(page, sources)
+    usual = {*outside, *(alias for alias, name in USUAL_ALIASES.items() if name in outside)}
+    for passage in page.source.passages:
         spans, blocks = list(code_spans(passage.document)), list(code_blocks(passage))
-        imports = [found for code in spans + blocks for found in _imports(code)]
+        imports = [found for code in spans + blocks for found in _imports(code, outside)]
         standard = {
             name
             for (path, alias), is_standard in imports
@@ -53,7 +62,7 @@ def unknown_names(draft: Source, sources: list[DraftSource], rule: Rule) -> list
         }
         known.update(standard, *map(defined_in_span, spans), *map(defined_in_block, blocks))
         found = [word for imported, _ in imports for word in imported.path]
-        found += [word for span in spans for word in _named(span, standard)]
+        found += [word for span in spans for word in _named(span, standard | usual)]
         named += [(passage, word) for word in sorted(found)]
     problems = []
     for passage, word in named:
@@ -62,6 +71,17 @@ def unknown_names(draft: Source, sources: list[DraftSource], rule: Rule) -> list
             problems.append(Problem(passage, word.start, word.end, rule.name, message))
         known.add(word.text)
     return problems
+
+
+def _subjects(page: Page, sources: list[DraftSource]) -> set[str]:
+    """A well-known package is no outsider to its own project, whose name is in its addresses."""
+    addresses = [source.address for source in sources if source.address]
+    # On a forge the project is named by the start of the path.
+    homes = [
+        " ".join((a.host, *a.path.split("/")[:3] * a.host.startswith("git"))) for a in addresses
+    ]
+    homes += [package.name for package in page.settings.packages]
+    return set(re.findall(r"\w+", " ".join(homes)))
 
 
 def _has_word(text: str, word: str) -> bool:
@@ -76,16 +96,16 @@ def _has_word(text: str, word: str) -> bool:
     return False
 
 
-def _imports(code: Code) -> Iterator[tuple[Import, bool]]:
-    """Each import, and whether it is from the language's standard library."""
+def _imports(code: Code, outside: frozenset[str]) -> Iterator[tuple[Import, bool]]:
+    """Each import, and whether it is from the standard library or a well-known outside package."""
     for found in python_imports(code):
-        yield found, found.path[0].text in _STANDARD_ROOTS
+        yield found, found.path[0].text in _STANDARD_ROOTS | outside
     for statement in _OTHER_IMPORT.finditer(code.text):
         group = next(g for g in ("names", "required", "used") if statement[g] is not None)
         names = _ALIAS_OR_COMMENT.sub(blank, statement[group])
         if path := words(names, code.start + statement.start(group)):
             module = statement["module"] or statement["required_module"] or path[0].text
-            yield Import(path), re.split("[:/]", module)[0] in STANDARD_MODULES
+            yield Import(path), re.split("[:/]", module)[0] in STANDARD_MODULES | outside
 
 
 def _named(span: Code, standard: set[str]) -> Iterator[Word]:

@@ -33,6 +33,16 @@ _NAMESPACES = """
 """
 _STANDARD_MODULES = "node fs path os http https url util crypto events stream std System java"
 
+# Any model knows these as well as it knows the standard library.
+_WELL_KNOWN = """
+    numpy pandas matplotlib scipy sklearn torch tensorflow keras jax polars pyarrow xarray seaborn
+    plotly PIL cv2 sympy networkx numba dask requests httpx aiohttp yaml pytest pydantic sqlalchemy
+    flask django fastapi click typer rich tqdm dotenv boto3 typing_extensions IPython
+    react react-dom vue express lodash axios zod
+"""
+
+WELL_KNOWN = frozenset(_WELL_KNOWN.split())
+USUAL_ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib", "sns": "seaborn"}
 NAMESPACES = frozenset(_NAMESPACES.split())
 BUILTINS = frozenset((*keyword.kwlist, *keyword.softkwlist, *dir(builtins), *dir(type))).union(
     _KEYWORDS.split(), _JAVASCRIPT_GLOBALS.split(), NAMESPACES

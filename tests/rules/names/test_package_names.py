@@ -105,7 +105,7 @@ def test_real_names(found):
     [
         *("lazy.any", "filled.any", "starred.any", "broken.any", "fast.any", "data.table"),
         *("core.Mixed.any", "core.Proxy.any", "core.Child.any", "core.Decorated.any"),
-        *("core.Foreign.any", "core.default.any", "run_job.any", "app.any", "core.HIGH"),
+        *("core.Foreign.any", "core.LOW.any", "run_job.any", "app.any", "core.HIGH"),
         *("Queue.last", "Queue.slotted", "Queue.patched", "__version__", "audit"),
         "core.Registered.any",
     ],

@@ -1,0 +1,83 @@
+"""The modules of a package that make up one of its commands."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.util import resolve_name
+from pathlib import Path
+
+from llm_residue.formats.source import read_source
+from llm_residue.model.errors import FileError
+from llm_residue.model.settings import Package
+from llm_residue.model.text import BOM
+from llm_residue.rules.names.packages import locate
+from llm_residue.rules.names.syntax import parse, strings
+
+REACH = 3  # how many imports may lie between a command's start and its parser
+
+_KNOWN_PARSER = re.compile(
+    r"^\s*(?:from|import) (?:argparse|configargparse|(?:rich_)?click|typer)\b|\.add_argument\(",
+    re.MULTILINE,
+)
+_OTHER_PARSER = re.compile(
+    r"^\s*(?:from|import) (?:absl|cappa|cleo|cliff|cyclopts|defopt|docopt|fire|getopt|hydra|argh"
+    r"|jsonargparse|optparse|plac|plumbum|simple_parsing|traitlets\.config|tyro|tornado\.options"
+    r"|django\.core\.management)\b|\b(?:CliApp|HfArgumentParser)\b",
+    re.MULTILINE,
+)
+
+
+def command_modules(package: Package, start: str) -> list[ast.Module]:
+    """Empty if the command is built in a way that we cannot read."""
+    folder = locate(package)[0]
+    files = {
+        ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
+        for top in [folder / start.partition(".")[0]]
+        for path in (*top.rglob("*.py"), *filter(Path.is_file, [top.with_suffix(".py")]))
+    }
+    trees: list[ast.Module] = []
+    layer, seen, has_parser = {start} & files.keys(), {start}, False
+    for distance in range(len(files)):
+        texts = {name: _text(files[name]) for name in sorted(layer)}
+        if parsers := {name: text for name, text in texts.items() if _KNOWN_PARSER.search(text)}:
+            deciding = parsers if has_parser else texts
+            # The start may look at the arguments itself, whether or not it has the parser.
+            texts, has_parser = parsers if distance else texts, True
+        elif has_parser or distance == REACH:
+            break
+        else:
+            deciding = texts
+        if any(map(_OTHER_PARSER.search, deciding.values())):
+            return []
+        layer = set()
+        for name, text in texts.items():
+            if not (tree := parse(text)):
+                return []
+            if name in parsers or name == start:
+                trees.append(tree)
+            layer.update(_reached(name, tree, files))
+        layer -= seen
+        seen |= layer
+    return trees if has_parser else []
+
+
+def _text(path: Path) -> str:
+    with suppress(FileError):
+        return read_source(path).text.removeprefix(BOM)
+    return ""
+
+
+def _reached(module: str, tree: ast.Module, files: dict[str, Path]) -> Iterator[str]:
+    """What a module imports or names. Subcommands are often loaded by name from one folder."""
+    home = module if files[module].stem == "__init__" else module.rpartition(".")[0]
+    names = {text.partition(":")[0] for text in strings(tree)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with suppress(ImportError):
+                parent = resolve_name("." * node.level + (node.module or ""), home)
+                names.update([parent, *(f"{parent}.{alias.name}" for alias in node.names)])
+    folders = tuple(f"{name}." for name in (home, *names) if "." in name and name in files)
+    return (name for name in files if name in names or name.startswith(folders))

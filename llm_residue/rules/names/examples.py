@@ -1,0 +1,71 @@
+"""What a page's examples do with a package that its source does not allow."""
+
+import re
+from collections.abc import Iterator
+
+from llm_residue.formats.samples import Code, code_blocks
+from llm_residue.formats.sessions import python_lines, shell_lines
+from llm_residue.formats.source import Passage, Source
+from llm_residue.model.settings import Package
+from llm_residue.rules.names.invented import Invented, closest
+from llm_residue.rules.names.packages import api_of
+from llm_residue.rules.names.shell import invented_in_shell, mentions_project
+from llm_residue.rules.names.uses import CALLED, Examples, Use
+
+# A block that shows the error, or that says of itself that it is wrong or out of date.
+_WRONG_ON_PURPOSE = re.compile(
+    r"\b(?:Type|Attribute|Import|ModuleNotFound)Error\b"
+    r"|(?i:no such option|unrecognized arguments)|❌"
+    r"|(?i:#[^\w\n]*(?:bad|wrong|incorrect|don't|old|before\W*$|deprecated|no longer))",
+    re.MULTILINE,
+)
+
+
+def invented_in_commands(source: Source, package: Package) -> Iterator[tuple[Passage, Invented]]:
+    for passage in source.passages:
+        if mentions_project(passage.text, package):
+            for block in code_blocks(passage):
+                if mentions_project(block.text, package) and _is_meant_to_work(block):
+                    lines = shell_lines(passage, block)
+                    yield from ((passage, found) for found in invented_in_shell(lines, package))
+
+
+def invented_in_python(source: Source, package: Package) -> Iterator[tuple[Passage, Invented]]:
+    root = tuple(package.name.split("."))
+    imported = re.compile(rf"(?:from|import|,)\s+{re.escape(root[0])}\b")
+    if not any(imported.search(passage.text) for passage in source.passages):
+        return
+    examples = Examples()
+    uses = [
+        (passage, use)
+        for passage in source.passages
+        for block in code_blocks(passage)
+        for use in examples.read(python_lines(passage, block))
+        if use.path[: len(root)] == root and _is_meant_to_work(block)
+    ]
+    for passage, use in uses:
+        if not examples.own_names.intersection(use.path):
+            yield from ((passage, found) for found in _invented(use, package))
+
+
+def _is_meant_to_work(block: Code) -> bool:
+    return not _WRONG_ON_PURPOSE.search(block.text)
+
+
+def _invented(use: Use, package: Package) -> Iterator[Invented]:
+    api = api_of(package)
+    if missing := api.missing(*use.path, is_run=True):
+        # An earlier name is reported where it was imported or assigned.
+        index = len(use.members) - len(use.path) + missing.depth
+        if index >= 0:
+            word = use.members[index]._replace(text=_dotted(use.path[: missing.depth + 1]))
+            yield Invented(word, "name", f"in the API of {package.name}", missing.nearest)
+    elif use.keywords and (known := api.keywords(*use.path)) is not None:
+        what = f"an argument of {_dotted(use.path)}"
+        for word in use.keywords:
+            if word.text not in known:
+                yield Invented(word, "keyword", what, closest(word.text, known - {"self", "cls"}))
+
+
+def _dotted(path: tuple[str, ...]) -> str:
+    return ".".join(name for name in path if name != CALLED)

@@ -1,0 +1,53 @@
+"""Whether text speaks of an API other than today's, which the source cannot tell us about."""
+
+import re
+
+from llm_residue.formats.fold import Folded
+from llm_residue.formats.source import Passage, Source
+from llm_residue.model.paths import display_path
+from llm_residue.model.settings import Package
+
+REACH = 300
+
+_TITLE = re.compile(
+    r"(?:^|[\W_])(?:change[\W_]?logs?|changes|history|news|releases|release[\W_]?notes"
+    r"|whats[\W_]?new|migrating|migration|upgrade|upgrading|deprecations?|deprecated"
+    r"|roadmap|proposals?|rfcs?|[jnp]eps?)(?:[\W_\d]|$)",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(
+    r"\b(?:change ?log|release notes|breaking changes|deprecat\w+|migration guide"
+    r"|(?:migrating|upgrading) (?:from|to))\b",
+    re.IGNORECASE,
+)
+_WORDS = re.compile(
+    r"\b(?:deprecated|renamed|formerly|previously|no\s+longer|used\s+to\s+be|there\s+is\s+no"
+    r"|(?:was|were|been|is|are)\s+(?:now\s+)?(?:removed|moved|replaced|dropped)|removed\s+in"
+    r"|(?:not|n't)\s+exist|loggers?|entry[\s_-]?points?|until\s+\S*\d+"
+    r"|suppose|imagine|hypothetical|for\s+example,\s+if)\b",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
+
+
+def is_history(source: Source, package: Package) -> bool:
+    return bool(_TITLE.search(display_path(source.path, package.named_in.parent)))
+
+
+def in_history_section(passage: Passage, offset: int) -> bool:
+    if passage.is_program or not _HEADING.search(passage.text, 0, offset):
+        return False
+    headings: dict[int, str] = {}  # those that the offset stands under, by level
+    for block in passage.document.blocks():
+        if block.role == "heading" and block.start <= offset:
+            headings = {level: text for level, text in headings.items() if level < block.level}
+            headings[block.level] = passage.document.text_of(block)
+    return any(map(_HEADING.search, headings.values()))
+
+
+def in_history_sentence(passage: Passage, offset: int) -> bool:
+    block = passage.document.block_at(offset)
+    before = passage.text[max(block.start, offset - REACH) : offset]
+    after = passage.text[offset : min(block.end, offset + REACH)]
+    sentence = _SENTENCE_END.split(before)[-1] + _SENTENCE_END.split(after)[0]
+    return bool(_WORDS.search(Folded(sentence).text))
