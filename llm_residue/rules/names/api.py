@@ -15,15 +15,11 @@ import griffe
 from llm_residue.formats.source import read_source
 from llm_residue.model.errors import FileError, SettingsError
 from llm_residue.model.settings import Package
-from llm_residue.rules.names.doubt import find, is_shadowed, may_have
+from llm_residue.rules.names.decorators import Keywords
+from llm_residue.rules.names.doubt import find, is_shadowed, may_have, source_of
 from llm_residue.rules.names.invented import closest
-from llm_residue.rules.names.signatures import (
-    Keywords,
-    class_of,
-    is_made_plainly,
-    keywords_of,
-    lineage,
-)
+from llm_residue.rules.names.origins import class_of, is_made_plainly, lineage
+from llm_residue.rules.names.signatures import keywords_of
 from llm_residue.rules.names.uses import CALLED
 
 _WEB_SUFFIXES = (".js", ".mjs", ".jsx", ".ts", ".tsx")
@@ -93,7 +89,7 @@ class Api:
                 cls = _called(owner)
                 owner = cls if isinstance(cls, griffe.Class) and is_made_plainly(cls) else None
             elif (member := (class_of(owner) or owner).all_members.get(name)) is not None:
-                owner = _target(member)
+                owner = None if _is_only_for_types(member) else _target(member)
             else:
                 return
             yield owner
@@ -159,6 +155,14 @@ def _target(member: griffe.Object | griffe.Alias) -> griffe.Object | None:
         return member.final_target if isinstance(member, griffe.Alias) else member
     except (griffe.AliasResolutionError, griffe.CyclicAliasError):
         return None  # it comes from another package, or from compiled code
+
+
+def _is_only_for_types(member: griffe.Object | griffe.Alias) -> bool:
+    """A star import for type checkers says little of what `__getattr__` gives at run time."""
+    home = member.parent
+    if not isinstance(home, griffe.Module) or "__getattr__" not in home.members:
+        return False
+    return member.is_alias and not re.search(rf"\b{member.name}\b", source_of(home))
 
 
 def _called(target: griffe.Object | None) -> griffe.Object | None:

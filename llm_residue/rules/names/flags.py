@@ -157,7 +157,11 @@ class Interface:
             if isinstance(text, str) and " --" not in text.replace("/ --", ""):
                 flags.update(_FLAGS.findall(text))
             flags.update(_IMPLIED.get(name, ()))
-            if isinstance(node, ast.Call) and name in _DECLARES:
+            if (
+                isinstance(node, ast.Call)
+                and name in _DECLARES
+                and not isinstance(node.func, ast.Call)
+            ):
                 flags.update(_negations(node))
                 for stem in _stems(node):
                     if stem.strip("-"):

@@ -10,7 +10,7 @@ from llm_residue.model.settings import Package
 REACH = 300
 
 _TITLE = re.compile(
-    r"(?:^|[\W_])(?:change[\W_]?logs?|changes|history|news|releases|release[\W_]?notes"
+    r"(?:^|[\W_])(?:change[\W_]?logs?|changes|history|news|releases?|release[\W_]?notes"
     r"|whats[\W_]?new|migrating|migration|upgrade|upgrading|deprecations?|deprecated"
     r"|roadmap|proposals?|rfcs?|[jnp]eps?)(?:[\W_\d]|$)",
     re.IGNORECASE,

@@ -54,6 +54,17 @@ def parameters(function: Function) -> list[str]:
     return [argument.arg for argument in (*function.args.args, *function.args.kwonlyargs)]
 
 
+def results(function: Function) -> list[ast.expr]:
+    """What a function returns. A variable stands for each value that it is given."""
+    nodes = list(in_scope(function.body))
+    returned = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    values: dict[str, list[ast.expr]] = {}
+    for node in nodes:
+        if isinstance(node, ast.Assign):
+            values.setdefault(ast.unparse(node.targets[0]), []).append(node.value)
+    return [value for result in returned for value in values.get(ast.unparse(result), [result])]
+
+
 def in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """The nodes and all below them, but not the inside of a function or class."""
     for node in nodes:

@@ -78,6 +78,8 @@ def _in_spans(passage: Passage, package: str) -> Iterator[list[Word]]:
     dotted = (
         rf"(?<![\w./\\-]){re.escape(package)}(?:(?:\.\w+)++(?![-/@*:{{]|<\w|\.[*{{<])|(?= import ))"
     )
+    # A page about templates may have a variable of the package's name.
+    in_template = re.search(rf"\{{[{{%][^{{}}\n]{{0,80}}?\b{re.escape(package)}\.", passage.text)
     for mention in re.finditer(dotted, passage.text):
         span = passage.document.region_at(mention.start())
         # A span is read once for each name in it, so a huge one would take quadratic time.
@@ -86,7 +88,7 @@ def _in_spans(passage: Passage, package: str) -> Iterator[list[Word]]:
             continue
         if imports := list(python_imports(code)):
             yield from (found.path for found in imports)
-        elif _is_name(mention, code):
+        elif _is_name(mention, code) and not (in_template and mention[0].count(".") == 1):
             yield words(mention[0], mention.start())
 
 
