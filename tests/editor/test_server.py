@@ -95,7 +95,7 @@ def test_it_follows_settings_and_baseline_on_disk(editor, project):
 
 
 def test_the_name_picks_the_format(editor):
-    assert editor.marked(editor.open("a b%.py", f'"{A}"  # a {B}', "python")) == [B]
+    assert editor.marked(editor.open("a b%.py", f'x = "{A}"  # a {B}', "python")) == [B]
     assert editor.marked(editor.open("untitled:Untitled-1", f"`{A}` a {B}")) == [B]
     assert not editor.open("a.csv", f"a {A}", "csv")
     assert "NUL" in editor.open("a.md", "abc\0")[0].message
