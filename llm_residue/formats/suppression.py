@@ -9,6 +9,7 @@ from llm_residue.formats.code import Program, comment_form, comment_spans
 from llm_residue.formats.comments import LINE_MARGIN
 from llm_residue.formats.document import Document, Rereading
 from llm_residue.formats.proof import outline
+from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block, Container
 from llm_residue.model.text import Edit, Edits, MappedText, Span
 
@@ -33,9 +34,12 @@ class Words(NamedTuple):
         return Words(*(form.replace("…", text) for text in self))
 
 
-def placements(document: Document, span: Span, rule: str) -> Iterator[Edits]:
+def placements(passage: Passage, span: Span, rule: str) -> Iterator[Edits]:
     """The plainest first. Whether one hides the finding, and only that, is the caller's to try."""
     words = Words(*(f"llm-residue: {verb}[{rule}]" for verb in Words._fields))
+    document = passage.document
+    if (inner := passage.embedded_at(span[0])) and inner.inset.is_string:
+        span = inner.inset.end - 1, inner.inset.end  # inside, it would be part of the value
     block = document.block_at(span[0])
     above = document.text.rfind("\n", 0, max(document.line_span(block.start)[0] - 2, 0)) + 1
     for listed in _LISTED_RULES.finditer(document.text, above, document.line_span(span[0])[1]):

@@ -39,6 +39,11 @@ def test_markdown_cells(mixed, nbqa):
     assert nbqa("nb.ipynb", "--nbqa-md") == (1, ["nb.ipynb:cell_3:3:7"])
 
 
+def test_json_gives_no_offsets_into_a_copy(mixed, run_module):
+    output = run_module("nbqa", "llm_residue_jupyter", "nb.ipynb", "--format=json").stdout
+    assert '"fixable": true, "edits": []' in output
+
+
 def test_code_cells(mixed, nbqa):
     assert nbqa("nb.ipynb") == (1, ["nb.ipynb:cell_2:4:9"])
 

@@ -125,6 +125,8 @@ def test_rst_reads_the_same_and_keeps_its_other_findings(text):
         ("a.html", f"<title>a {A}\n</title>", f"<!-- {IGNORE} -->\n\n<title>a {A}\n</title>"),
         ("a.py", f"x = 1  # a {A}\n", f"x = 1  # a {A}  # {IGNORE}\n"),
         ("a.py", f"if x:\n    # a {A}\n    y\n", f"if x:\n    # {IGNORE}\n    # a {A}\n    y\n"),
+        ("a.py", f'"""a {A}\n\nb\n"""\nx = 1\n', f'"""a {A}\n\nb\n"""  # {IGNORE}\nx = 1\n'),
+        ("a.py", f'def f():\n    "a {A}"\n', f'def f():\n    "a {A}"  # {IGNORE}\n'),
         ("a.rs", f"/// a {A}\nfn f() {{}}", f"// {IGNORE}\n/// a {A}\nfn f() {{}}"),
         ("a.js", f"/*\n * a {A}\n */\n", f"/*\n * {IGNORE}\n * a {A}\n */\n"),
         ("a.css", f"b {{}} /* a {A} */\n", f"b {{}} /* a {A} */ /* {IGNORE} */\n"),

@@ -22,7 +22,7 @@ def suppression_edits(
     others = _places(source, check(source)) - {(finding.cell, span[0], finding.rule)}
     best: tuple[Edit, ...] = ()
     most_kept = -1
-    for plan in placements(passage.document, span, finding.rule):
+    for plan in placements(passage, span, finding.rule):
         edits = source.saved_edits(passage, plan)
         edited = Source(MappedText(source.text, edits).text, source.path, source.format)
         back = MappedText(passage.text, plan).source_offset
