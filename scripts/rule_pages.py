@@ -15,7 +15,7 @@ from llm_residue.model.finding import printable
 from llm_residue.model.form import Form
 from llm_residue.rules.context import TESTS
 from llm_residue.rules.forms.catalog import catalog
-from llm_residue.rules.forms.fixes import FIXES
+from llm_residue.rules.forms.fixes import FIXES, UNSAFE_FIXES
 from llm_residue.rules.rule import Rule
 from llm_residue.rules.table import RULES
 
@@ -72,7 +72,8 @@ def fix_safety(forms: Sequence[Form]) -> list[str]:
         return ["`--fix` never changes these findings: only the author knows what belongs there."]
     return [
         "`--fix` changes only the forms that name a fix below, and leaves the rest of the file as "
-        "it was saved. It makes only the edits that it can [prove](../adopting.md#fix).",
+        "it was saved. It makes only the edits that it can [prove](../adopting.md#fix)."
+        + (" Those marked unsafe need `--unsafe-fixes`." if UNSAFE_FIXES & used.keys() else ""),
         manual("Fix", used),
     ]
 

@@ -5,6 +5,7 @@ import argparse
 from llm_residue.model.errors import ResidueError
 from llm_residue.model.finding import printable
 from llm_residue.rules.forms.catalog import catalog
+from llm_residue.rules.forms.fixes import UNSAFE_FIXES
 from llm_residue.rules.table import RULES
 from llm_residue.run.settings.load import load_settings
 from llm_residue.run.settings.values import suggest
@@ -23,7 +24,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{rule.name:<20}{settings.severity.get(rule.name, rule.severity):<9}{rule.summary}")
     for form in settings.forms + catalog().forms:
         if form.rule == name:
-            notes = [form.what, form.vendor, "fixable" if form.fix else ""]
+            fix = "has an unsafe fix" if form.fix in UNSAFE_FIXES else form.fix and "fixable"
+            notes = [form.what, form.vendor, fix]
             print(f"\n  {form.name}: {', '.join(filter(None, notes))}")
             for line in form.hit.splitlines():
                 print(f"      {printable(line)}".rstrip())

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 
 from llm_residue.model.text import Drop, Edit, Edits
+from llm_residue.rules.forms.line_fixes import LINE_FIXES
 from llm_residue.rules.forms.link_fixes import WEB_TARGET, remove_parameter, safe_url, use_target
 from llm_residue.rules.forms.match import Match
 
@@ -89,8 +90,10 @@ _PLANS: tuple[Callable[[Match], Edits], ...] = (
     use_target,
     drop_container,
     unfence,
+    *LINE_FIXES,
 )
 FIXES = {plan.__name__.replace("_", "-"): plan for plan in _PLANS}
+UNSAFE_FIXES = {name for name, plan in FIXES.items() if plan in LINE_FIXES}
 NEEDED_GROUPS = {
     "unwrap": ("keep",),
     "unquote-name": ("keep",),

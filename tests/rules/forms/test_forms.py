@@ -4,10 +4,12 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from residue import reviewed
 
 from llm_residue import Settings, check_text, fix_text
 from llm_residue.rules.forms import screen
 from llm_residue.rules.forms.catalog import FOLDER, catalog
+from llm_residue.rules.forms.fixes import UNSAFE_FIXES
 
 ALL = Settings(tracking="all")
 FORMS = catalog().forms
@@ -59,4 +61,8 @@ def test_miss_is_clean(form):
 
 @each_form
 def test_fix(form):
-    assert fix_text(form.hit, form.file, ALL) == (form.fixed if form.fix else form.hit)
+    if form.fix in UNSAFE_FIXES:
+        assert fix_text(form.hit, form.file, ALL) == form.hit
+        assert reviewed(form.hit, form.file) == form.fixed
+    else:
+        assert fix_text(form.hit, form.file, ALL) == (form.fixed if form.fix else form.hit)
