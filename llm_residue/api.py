@@ -12,7 +12,8 @@ def check_text(
     text: str, path: Path | str = "text.md", settings: Settings | None = None
 ) -> list[Finding]:
     """Check text as if it were the file `path`, whose suffix picks the format."""
-    return check_source(Source(text, Path(path)), settings or Settings())
+    chosen = settings or Settings()
+    return check_source(Source(text, Path(path), chosen.format_for(Path(path))), chosen)
 
 
 def fix_text(text: str, path: Path | str = "text.md", settings: Settings | None = None) -> str:
@@ -20,4 +21,5 @@ def fix_text(text: str, path: Path | str = "text.md", settings: Settings | None 
     from llm_residue.run.fix.apply import fix_source
 
     chosen = settings or Settings()
-    return fix_source(Source(text, Path(path)), lambda source: check_source(source, chosen))[0].text
+    source = Source(text, Path(path), chosen.format_for(Path(path)))
+    return fix_source(source, lambda edited: check_source(edited, chosen))[0].text

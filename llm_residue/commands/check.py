@@ -86,12 +86,14 @@ def _check_files(suffix: str, arguments: argparse.Namespace, tally: Tally) -> No
         with tally.file(path):
             if isinstance(answer, FileError):
                 raise answer
-            findings, notices = scope.marked(path, answer[0]), answer[1]
+            format = settings.format_for(path)
+            findings, notices = scope.marked(path, answer[0], format), answer[1]
             tally.notices += notices
             try:
                 if _needs_mending(findings, arguments):
                     # Only this process writes, and it starts from the file as it is now.
-                    findings = _mend(read_source(path), settings, arguments, tally, saves=True)[1]
+                    source = read_source(path, format)
+                    findings = _mend(source, settings, arguments, tally, saves=True)[1]
             finally:  # a file that cannot be saved still has its findings
                 tally.add(path, findings, settings)
 
@@ -102,10 +104,11 @@ def _check_stdin(path: Path, arguments: argparse.Namespace, tally: Tally) -> Non
     try:
         settings = arguments.scope.settings(load_settings(path.parent))
         is_excluded = settings.excludes(path) or arguments.scope.excludes(path)
-        if is_excluded or (arguments.skip_unsupported and not format_of(path.name)):
+        format = settings.format_for(path) or format_of(path.name)
+        if is_excluded or (arguments.skip_unsupported and not format):
             return
         with tally.file(path):
-            source = Source(decode(data), path)
+            source = Source(decode(data), path, format)
             source, findings = _mend(source, settings, arguments, tally, saves=False)
             tally.add(path, findings, settings)
             tally.notices += source.notices

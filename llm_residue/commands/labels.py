@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     files, tally = [], Tally()
-    for path, _ in files_to_check(arguments.paths):
+    for path, settings in files_to_check(arguments.paths):
         with tally.file(path):
-            if labels := labels_of(read_source(path)):
+            if labels := labels_of(read_source(path, settings.format_for(path))):
                 files.append(labels)
     write_remarks(tally.result())
     if arguments.format == "json":

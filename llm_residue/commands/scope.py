@@ -68,13 +68,15 @@ class Scope:
     def check(self, source: Source, settings: Settings) -> list[Finding]:
         return self.marked(source, check_source(source, settings))
 
-    def marked(self, file: Source | Path, findings: list[Finding]) -> list[Finding]:
+    def marked(
+        self, file: Source | Path, findings: list[Finding], format: str | None = None
+    ) -> list[Finding]:
         """Old findings stay in the list, since the baseline has to count every copy."""
         if not (self._base and findings):
             return findings
         from llm_residue.run.since.lines import marked
 
-        source = read_source(file) if isinstance(file, Path) else file
+        source = read_source(file, format) if isinstance(file, Path) else file
         return marked(source, self._base.earlier(source), findings)
 
 

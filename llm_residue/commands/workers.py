@@ -70,7 +70,7 @@ def _answers(batch: list[Job]) -> list[Answer]:
 def _answer(path: Path, settings: Settings) -> Answer:
     try:
         with reading(path):
-            source = read_source(path)
+            source = read_source(path, settings.format_for(path))
             return check_source(source, settings), source.notices
     except FileError as error:
         return FileError(error.message, path)  # a traceback would keep the file's text alive

@@ -25,7 +25,7 @@ class Buffer:
         sent = Path(to_fs_path(uri) or "untitled").absolute()
         parts = (part for part in sent.parent.parts if part != _HIDDEN_FOLDER)
         self.path = Path(*parts, _JOINED_CELLS.sub("", sent.name))
-        self.format = format_in_editor(sent.name, language)
+        self._format_by_name = format_in_editor(sent.name, language)
         self.source: Source | None = None  # None if the text is not checked
         self.findings: list[Finding] = []  # all of them
         self.shown: list[Finding] = []  # those that the baseline does not accept
@@ -35,6 +35,8 @@ class Buffer:
     def reload(self) -> None:
         """Read again what comes from disk."""
         self.project = Project(self.path)
+        declared = self.project.settings and self.project.settings.format_for(self.path)
+        self.format = declared or self._format_by_name
         self._tagged_cells: list[str] = []
         if self.path.suffix == ".ipynb" and self.format != "notebook":
             with suppress(FileError):  # tags are not sent, so only a saved notebook has any

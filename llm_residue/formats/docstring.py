@@ -52,6 +52,12 @@ class Docstring(Document):
         return Rst(self.text, "rst")
 
 
+class Value(Docstring):
+    """A title, a caption or a translated message."""
+
+    has_own_controls = True
+
+
 def _language(sample: re.Match[str]) -> str:
     return sample[0].partition("\n")[0].strip("`~ \t") if sample["fence"] else "pycon"
 

@@ -1,12 +1,103 @@
-"""Which texts each format holds inside it."""
+"""Which texts each format holds inside it, and cheap ways to tell that they need no reading."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from llm_residue.formats.inset import Inset
+from llm_residue.formats.table import CATALOG
+
+if TYPE_CHECKING:
+    from llm_residue.formats.document import Document
+
+_PYTHON = "code:python"
+_SCRIPTS = (_PYTHON, "code:r", "code:julia", "code:bash", "code:powershell")
+_MARKDOWN = ("markdown", "mdx", "quarto")
+_SCRIPT_CUES = ("# %%", "#%%", "#" * 20, "# MAGIC %", "mo.md(")
+_CHUNK_CUES = {"markdown": ("{code-cell}",), "quarto": ("```{", "``` {")}
+_EDGES = ('"""', "'''", '\n"', '"\n', "\n'", "'\n", "\n# MAGIC ", "\n# ")
 
 
-def insets(text: str, format: str) -> Iterator[Inset]:
-    if format in ("code:python", "code:python3", "code:ipython", "code:ipython3"):
-        from llm_residue.formats.python import docstrings, outline_of
+def insets(
+    text: str, format: str, is_cell: bool, document: Callable[[], "Document"]
+) -> Iterator[Inset]:
+    """Of two that start at one place, the later counts."""
+    if format == CATALOG:
+        from llm_residue.formats.gettext import translations
 
-        yield from docstrings(text, outline_of(text))
+        yield from translations(text)
+    elif format in _MARKDOWN and not is_cell:
+        yield from _page_values(text)
+        if _has_chunks(text, format):
+            from llm_residue.formats.chunks import chunks
+
+            yield from chunks(document())
+    elif is_cell and (magic := _magic(text, format)):
+        yield magic
+    elif format in _SCRIPTS:
+        yield from _in_script(text, format, may_hold_cells(text, format, is_cell))
+
+
+def may_hold_cells(text: str, format: str, is_cell: bool) -> bool:
+    """Whether a program may have text in a known page format."""
+    if is_cell:
+        return bool(_magic(text, format))
+    return format in _SCRIPTS and any(cue in text for cue in _SCRIPT_CUES)
+
+
+def glance(text: str, format: str, is_cell: bool) -> str:
+    """Holds each line of each embedded text as a line of its own, and is quick to make."""
+    if format == CATALOG:
+        from llm_residue.formats.gettext import all_translations
+
+        return all_translations(text)
+    if format in _MARKDOWN and not is_cell:
+        found = list(_page_values(text))
+        if has_chunks := _has_chunks(text, format):
+            from llm_residue.formats.values import captions
+
+            found += captions(text, 0, len(text))
+        values = (inset.unwrap(text, inset.start, inset.end).text for inset in found)
+        return "\n\n".join([*values, text * has_chunks])
+    if format != _PYTHON and not may_hold_cells(text, format, is_cell):
+        return ""
+    lines = "\n".join(["", *map(str.strip, text.split("\n")), ""])
+    for edge in _EDGES:
+        lines = lines.replace(edge, "\n")
+    # The comments of a cell in another language need their leaders.
+    return f"{lines}\n{text}" if is_cell else lines
+
+
+def _page_values(text: str) -> Iterator[Inset]:
+    if text.startswith(("---", "+++")):
+        from llm_residue.formats.values import page_values
+
+        yield from page_values(text)
+
+
+def _has_chunks(text: str, format: str) -> bool:
+    return any(cue in text for cue in _CHUNK_CUES.get(format, ()))
+
+
+def _magic(text: str, format: str) -> Inset | None:
+    if not format.startswith("code:") or not text.lstrip().startswith("%"):
+        return None
+    from llm_residue.formats.scripts import magic_cell
+
+    return magic_cell(text)
+
+
+def _in_script(code: str, format: str, has_cells: bool) -> Iterator[Inset]:
+    from llm_residue.formats.python import docstrings, outline_of
+
+    is_python = format == _PYTHON
+    outline = outline_of(code) if is_python else " " * len(code)
+    found = list(docstrings(code, outline))
+    yield from found
+    if has_cells:
+        from llm_residue.formats import scripts
+
+        if found and not outline[: found[0].start].strip():
+            yield from scripts.gallery_blocks(code, outline, found[0])
+        yield from scripts.percent_cells(code, outline, format)
+        yield from scripts.databricks_cells(code)
+        yield from scripts.marimo_cells(code, outline)

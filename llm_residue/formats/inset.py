@@ -10,6 +10,7 @@ Unwrap = Callable[[str, int, int], MappedText]  # reads a span without its quote
 
 ANYTHING = re.compile(".*", re.DOTALL)
 _INDENT = re.compile(r"(?<=\n)[^\S\n]*(?=\S)")
+_TAGS = re.compile(r"\btags[=:] *\[([^\[\]]*)\]")
 _LEAD_IN = re.compile(r".*:\n")
 _CLOSING_INDENT = re.compile(r"(?<=\n)[ \t]*\Z")
 
@@ -26,7 +27,7 @@ class Inset(NamedTuple):
     format: str
     unwrap: Unwrap = as_written
     shape: re.Pattern[str] = ANYTHING  # what the span must still match after an edit
-    is_cell: bool = False  # part of the file's own text, which nothing else may read again
+    is_cell: bool = False  # part of one page with the file's other cells
     is_string: bool = False  # of a program
     tags: tuple[str, ...] = ()
 
@@ -39,3 +40,9 @@ def indents(text: str, start: int, end: int) -> Iterator[Edit]:
     width = min(map(len, widths), default=0)
     margins = re.compile(rf"(?<=\n)(?:[ \t]+\Z|[ \t]{{0,{width}}})").finditer(text, start, end)
     return (Edit(*margin.span()) for margin in margins)
+
+
+def tags_in(options: str) -> tuple[str, ...]:
+    """A cell's, as jupytext and MyST write them."""
+    listed = _TAGS.search(options)
+    return tuple(re.findall(r"[\w-]+", listed[1])) if listed else ()

@@ -44,7 +44,10 @@ def _outer(inner: Embedded, edit: Edit) -> Edit:
             start = way.source_span(edit.start - 1, edit.start)[1]
         else:
             end = way.source_offset(edit.end)
-    new = re.sub("\n(?!\n)", lambda _: f"\n{_margin(inner)}", edit.text)
+    new = edit.text
+    if "\n" in new:
+        margin = _margin(inner)
+        new = re.sub("\n(?=(\n?))", lambda end: f"\n{margin.rstrip() if end[1] else margin}", new)
     return Edit(start, end, new, edit.safe)
 
 

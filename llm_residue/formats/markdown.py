@@ -17,14 +17,11 @@ from llm_residue.formats.markdown_inline import markdown_regions, mdx_regions, r
 from llm_residue.formats.markdown_parser import MARKER, MAX_NESTING, block_tokens, too_deep
 from llm_residue.formats.prose import margin_of
 from llm_residue.formats.restarts import LONG_OPENER, markdown_restarts
+from llm_residue.formats.values import FRONT_MATTER
 from llm_residue.model.block import Block, Container, ContainerRole, Region, Role
 from llm_residue.model.text import Span, line_starts
 
-_FRONT_MATTER = re.compile(
-    r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'. -]+:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
-    r"|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*$",
-    re.MULTILINE,
-)
+_RAW_HTML = re.compile(r"\s*(?:\{=html\}|\{raw\} +html)\s*")
 _DIRECTIVE = re.compile(r"\s*\{([\w:-]+)\}\s*(\S*)")
 _LANGUAGE = re.compile(r"[\s{.]*([\w+#-]*)")
 _MARKDOWN_INSIDE = re.compile(r"[ \t]*<[^<>\n]*\smarkdown\b")
@@ -108,7 +105,7 @@ class Markdown(Document):
 
     @cached_property
     def _body(self) -> int:
-        front_matter = None if self.is_cell else _FRONT_MATTER.match(self.text)
+        front_matter = None if self.is_cell else FRONT_MATTER.match(self.text)
         return front_matter.end() if front_matter else 0
 
     @cached_property
@@ -232,6 +229,11 @@ class _Reader:
         body_end = min(self.line_starts[line + 1 + token.content.count("\n")], end)
         if token.content and not token.content.endswith("\n"):
             body_end = end
+        if _RAW_HTML.fullmatch(token.info):
+            yield block._replace(end=body_start)
+            yield from html_blocks(self.text[body_start:body_end], body_start, block.parent)
+            yield block._replace(start=body_end)
+            return
         directive = _DIRECTIVE.match(token.info) if self.has_directives else None
         if not directive or holds_code(directive[1]):
             language = _LANGUAGE.match((directive and directive[2]) or token.info)

@@ -1,4 +1,4 @@
-"""Read a notebook's cells. Outputs and raw cells are exempt, so they are left out."""
+"""Read a notebook's cells. Outputs and raw cells that no page shows are left out."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from llm_residue.formats.table import is_program
+from llm_residue.formats.table import PUBLISHED_RAW, code_format, is_program
 from llm_residue.model.errors import FileError
 from llm_residue.model.text import BOM
 
@@ -16,6 +16,7 @@ class Cell(NamedTuple):
     format: str
     number: int
     tags: tuple[str, ...]
+    is_raw: bool = False
 
 
 def read_cells(text: str, path: Path) -> list[Cell]:
@@ -51,25 +52,36 @@ def cells_of(notebook: dict[str, Any]) -> list[Cell]:
         cells = [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]]
     if not isinstance(cells, list):
         raise TypeError("cells must be a list")
-    language = _language(notebook.get("metadata") or {})
+    kernel = _kernel_format(notebook.get("metadata") or {})
     found = []
     for number, cell in enumerate(cells, 1):
-        text = "".join(cell.get("source", cell.get("input", "")))
-        tags = tuple((cell.get("metadata") or {}).get("tags") or ())
+        lines = cell.get("source", cell.get("input", ""))
+        text = ("\n" if "cells" not in notebook and lacks_line_ends(lines) else "").join(lines)
+        metadata = cell.get("metadata") or {}
+        tags = tuple(metadata.get("tags") or ())
         if cell["cell_type"] in ("markdown", "heading"):
             found.append(Cell(text, "markdown", number, tags))
         elif cell["cell_type"] == "code":
-            format = f"code:{cell.get('language', language).lower()}"
+            format = code_format(cell["language"]) if "language" in cell else kernel
             found.append(Cell(text, format, number, tags))
+        elif shown := PUBLISHED_RAW.get(str(metadata.get("raw_mimetype", metadata.get("format")))):
+            found.append(Cell(text, shown, number, tags, is_raw=True))
     return found
+
+
+def lacks_line_ends(lines: object) -> bool:
+    """Early writers of format 3 left them out, and nbformat tells so by the first line."""
+    return isinstance(lines, list) and len(lines) > 1 and not lines[0].endswith(("\n", "\r"))
 
 
 def as_json(given: Sequence[Cell]) -> str:
     """A notebook with these cells, by number. The gaps are filled, so that the numbers hold."""
+    mime_types = {format: mime_type for mime_type, format in PUBLISHED_RAW.items()}
     cells: list[object] = [{"cell_type": "raw"}] * max((c.number for c in given), default=0)
-    for text, format, number, tags in given:
-        kind = "code" if is_program(format) else "markdown"
-        cells[number - 1] = {"cell_type": kind, "source": text, "metadata": {"tags": tags}}
+    for text, format, number, tags, is_raw in given:
+        kind = "raw" if is_raw else "code" if is_program(format) else "markdown"
+        metadata = {"tags": tags, "format": mime_types.get(format)}
+        cells[number - 1] = {"cell_type": kind, "source": text, "metadata": metadata}
     return json.dumps({"cells": cells})
 
 
@@ -89,7 +101,8 @@ def prepend_cell(notebook: dict[str, Any], markdown: str, cell_id: str) -> None:
     cells.insert(0, new)
 
 
-def _language(metadata: dict[str, Any]) -> str:
+def _kernel_format(metadata: dict[str, Any]) -> str:
     info = metadata.get("language_info") or {}
     kernel = metadata.get("kernelspec") or {}
-    return str(info.get("name") or kernel.get("language") or "python")
+    lexer = str(info.get("pygments_lexer") or "")
+    return code_format(str(info.get("name") or kernel.get("language") or lexer or "python"), lexer)

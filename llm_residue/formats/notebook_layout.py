@@ -6,12 +6,14 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from llm_residue.formats.notebook import lacks_line_ends
 from llm_residue.model.text import BOM, Edit, Lines, MappedText
 
 _DECODER = json.JSONDecoder()
 _SEPARATORS = re.compile(r"[\s,:]*")
-# One match is one decoded character; a surrogate pair counts as one.
-_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
+# One match is one decoded character; a surrogate pair counts as one. So does the seam between two
+# lines that lack line ends, which we read as one string.
+_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|\"\s*,\s*\"")
 
 
 class JsonString(NamedTuple):
@@ -29,6 +31,7 @@ class NotebookLayout(Lines):
     def __init__(self, text: str) -> None:
         self.text = text
         top = self._members(self._skip(int(text.startswith(BOM))))
+        self._is_format_3 = "cells" not in top
         if "cells" in top:
             self._cells = list(self._items(top["cells"]))
         else:
@@ -38,7 +41,8 @@ class NotebookLayout(Lines):
         self._decoded: dict[JsonString, MappedText] = {}
 
     def file_line(self, cell: int, offset: int) -> int:
-        return self.position(self._strings_of(cell)[self._index(cell, offset)].start)[0]
+        string = self._strings_of(cell)[self._index(cell, offset)]
+        return self.position(self._file_span(string, offset, offset)[0])[0]
 
     def file_edits(self, cell: int, edit: Edit) -> Iterator[Edit]:
         """A cell's source is a list of strings, and one edit can touch several of them."""
@@ -71,6 +75,10 @@ class NotebookLayout(Lines):
                 value, end = _DECODER.raw_decode(self.text, start)
                 strings.append(JsonString(start + 1, end - 1, first, first + len(value)))
                 first += len(value)
+            if self._is_format_3 and lacks_line_ends(_DECODER.raw_decode(self.text, source)[0]):
+                strings = [
+                    JsonString(strings[0].start, strings[-1].end, 0, first + len(strings) - 1)
+                ]
             self._strings[cell] = strings
         return self._strings[cell]
 

@@ -4,19 +4,20 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from llm_residue.formats.table import format_of, has_cells, is_program, read_document
+from llm_residue.formats import embedded
+from llm_residue.formats.inset import Inset
+from llm_residue.formats.table import CATALOG, format_of, has_cells, is_program, read_document
 from llm_residue.model.errors import FileError, Notice, reading
 from llm_residue.model.finding import Finding
 from llm_residue.model.text import BOM, Edit, Lines, MappedText, Span, decode
 
 if TYPE_CHECKING:
     from llm_residue.formats.document import Document
-    from llm_residue.formats.inset import Inset
     from llm_residue.formats.notebook_layout import NotebookLayout
 
 MAX_FILE_BYTES = 160_000_000  # parsing takes up to 40 times a file's size, and this fits in 8 GB
@@ -26,13 +27,20 @@ class Passage(Lines):
     """Text in one format. `text` has LF line ends and no BOM, however `saved` was saved."""
 
     def __init__(
-        self, saved: str, format: str, cell: int | None = None, tags: tuple[str, ...] = ()
+        self,
+        saved: str,
+        format: str,
+        cell: int | None = None,
+        tags: tuple[str, ...] = (),
+        is_raw: bool = False,
     ) -> None:
         self.saved = saved
         self.format = format
         self.is_program = is_program(format)
         self.cell = cell
         self.tags = tags
+        self.is_raw = is_raw  # a raw cell, which notebook tools count as no text cell
+        self.only_embeds = format == CATALOG
         self.path: Path | None = None  # of the file that holds it
         text = saved.removeprefix(BOM)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -44,10 +52,30 @@ class Passage(Lines):
     @cached_property
     def embedded(self) -> "list[Embedded]":
         """The texts inside this one, in order. Cutting them out costs more than a screen does."""
-        from llm_residue.formats.embedded import insets
+        found = embedded.insets(self.text, self.format, bool(self.cell), lambda: self.document)
+        by_start = {inset.start: inset for inset in found}
+        return [Embedded(self, by_start[start]) for start in sorted(by_start)]
 
-        found = sorted(insets(self.text, self.format), key=lambda inset: inset.start)
-        return [Embedded(self, inset) for inset in found]
+    @cached_property
+    def glance(self) -> str:
+        """What a screen can read in place of the embedded texts. It has other lines too."""
+        return embedded.glance(self.text, self.format, bool(self.cell))
+
+    @cached_property
+    def text_cells(self) -> "list[Embedded]":
+        """The embedded texts that are pages. Asking costs little."""
+        may_hold = embedded.may_hold_cells(self.text, self.format, bool(self.cell))
+        return [inner for inner in self.embedded if inner.inset.is_cell] if may_hold else []
+
+    def is_text_cell(self, offset: int) -> bool:
+        """Whether what reads as a comment here is a cell's text, and to be read only as that."""
+        inner = self.embedded_at(offset) if self.text_cells else None
+        return bool(inner and inner.inset.is_cell and not inner.inset.is_string)
+
+    def has_tag(self, tag: str, offset: int) -> bool:
+        cells = self.embedded if tag in self.text else ()
+        tagged = (inner.inset for inner in cells if tag in inner.tags)
+        return tag in self.tags or any(inset.start <= offset < inset.end for inset in tagged)
 
     def embedded_at(self, offset: int) -> "Embedded | None":
         index = bisect_right(self.embedded, offset, key=lambda inner: inner.inset.start)
@@ -83,7 +111,7 @@ class Embedded(Passage):
         super().__init__(self.way_out.text, inset.format, outer.cell, outer.tags + inset.tags)
         self.text = self.saved
         self.path = outer.path
-        self.embedded = []
+        self.embedded = self.text_cells = []
 
     @cached_property
     def document(self) -> "Document":
@@ -113,9 +141,17 @@ class Source:
             passage.path = path
 
     @property
-    def texts(self) -> list[Passage]:
+    def texts(self) -> Iterator[Passage]:
         """The passages, each followed by those that it embeds. Ask only after a cue."""
-        return [text for passage in self.passages for text in (passage, *passage.embedded)]
+        return self.cued_texts(lambda glance: True)
+
+    def cued_texts(self, is_cued: Callable[[str], object]) -> Iterator[Passage]:
+        """The passages, each with those that it embeds if a glance at them shows a cue."""
+        for passage in self.passages:
+            if not passage.only_embeds:
+                yield passage
+            if passage.glance and is_cued(passage.glance):
+                yield from passage.embedded
 
     @property
     def notices(self) -> list[Notice]:

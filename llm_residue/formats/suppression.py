@@ -1,6 +1,7 @@
 """The places where a suppression comment could go, without changing how the page reads."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from typing import NamedTuple
 from llm_residue.formats.code import Program, comment_form, comment_spans
 from llm_residue.formats.comments import LINE_MARGIN
 from llm_residue.formats.document import Document, Rereading
+from llm_residue.formats.inset_proof import carried_out
 from llm_residue.formats.proof import outline
-from llm_residue.formats.source import Passage
+from llm_residue.formats.source import Embedded, Passage
 from llm_residue.model.block import Block, Container
 from llm_residue.model.text import Edit, Edits, MappedText, Span
 
@@ -20,6 +22,8 @@ _TAIL = re.compile(r"(?:[ \t]*(?<!\\)\||[ \t]+#+|[ \t]+\{ ?[:#.][^{}]*\}|\\)?[ \
 # A displayed formula, a template's statement or an include.
 _SITE_BLOCK = re.compile(r"\$\$|^[ \t>]*(?:\\\[|\\begin\{|\{[%!]|-+8<-)", re.MULTILINE)
 _SITE_SPAN_OPEN = re.compile(r"\{[^{}]*\Z|\\\((?:(?!\\[()]).)*\Z")  # attributes, macro or formula
+# Where a translation starts, or a key of front matter.
+_ENTRY = re.compile(r'^(?:msgctxt (?:.*\n)+?msgid |msgid |[\w-]+ *[:=])', re.MULTILINE)
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -38,7 +42,15 @@ def placements(passage: Passage, span: Span, rule: str) -> Iterator[Edits]:
     """The plainest first. Whether one hides the finding, and only that, is the caller's to try."""
     words = Words(*(f"llm-residue: {verb}[{rule}]" for verb in Words._fields))
     document = passage.document
-    if (inner := passage.embedded_at(span[0])) and inner.inset.is_string:
+    inner = passage.embedded_at(span[0])
+    if inner and inner.inset.is_cell:
+        yield from _in_cell(inner, span, rule)
+        return
+    if passage.only_embeds or document.zone_at(span[0]) == "metadata":
+        *_, entry = 0, *(found.start() for found in _ENTRY.finditer(passage.text, 0, span[0]))
+        yield (_insert(entry, f"# llm-residue: ignore[{rule}]\n"),)
+        return
+    if inner and inner.inset.is_string:
         span = inner.inset.end - 1, inner.inset.end  # inside, it would be part of the value
     block = document.block_at(span[0])
     above = document.text.rfind("\n", 0, max(document.line_span(block.start)[0] - 2, 0)) + 1
@@ -51,6 +63,14 @@ def placements(passage: Passage, span: Span, rule: str) -> Iterator[Edits]:
     else:
         plans = _in_page(document, block, span, words.written_as(document.comment_form))
         yield from (plan for plan in plans if _reads_the_same(document, plan))
+
+
+def _in_cell(cell: Embedded, span: Span, rule: str) -> Iterator[Edits]:
+    """A comment of the script round it would be published with the cell."""
+    offsets, way_out = range(len(cell.text)), cell.way_out.source_offset
+    start, end = (bisect_left(offsets, edge, key=way_out) for edge in span)
+    for plan in placements(cell, (start, end), rule):
+        yield from filter(None, carried_out(cell, [plan]))
 
 
 def _insert(offset: int, text: str) -> Edit:

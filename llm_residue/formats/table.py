@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 _FORMATS = {
     "markdown": ("markdown", "Markdown", ".md .markdown"),
     "mdx": ("markdown", "Mdx", ".mdx"),
-    "quarto": ("markdown", "Quarto", ".qmd"),
+    "quarto": ("markdown", "Quarto", ".qmd .rmd"),
     "rst": ("rst", "Rst", ".rst"),
     "html": ("html", "Html", ".html .htm"),
     "docstring": ("docstring", "Docstring", ""),
+    "value": ("docstring", "Value", ""),
     "code": ("code", "Program", ""),  # named `code:LEXER`
 }
 PAGES = {suffix: name for name, row in _FORMATS.items() for suffix in row[2].split()}
@@ -41,6 +42,7 @@ _LEXERS = {
     "make": "makefile .mk",
     "perl": ".pl",
     "php": ".php",
+    "pot": ".po",
     "powershell": ".ps1",
     "python": ".py .pyi",
     "r": ".r",
@@ -59,12 +61,34 @@ _LEXERS = {
 }
 SOURCE_FILES = {name: f"code:{lexer}" for lexer, names in _LEXERS.items() for name in names.split()}
 _BY_NAME = PAGES | SOURCE_FILES
+CATALOG = "code:pot"  # only what it embeds is checked
+# What the `formats` setting can name.
+NAMED = {name: name for name in PAGES.values()} | {name: f"code:{name}" for name in _LEXERS}
+PUBLISHED_RAW = {
+    "text/restructuredtext": "rst",
+    "text/x-rst": "rst",
+    "text/markdown": "markdown",
+    "text/html": "html",
+}
+_MAGICS = {"markdown": "markdown", "md": "markdown", "html": "html", "js": "code:javascript"}
 
 
 def format_of(name: str) -> str | None:
     """A page format, `code:LEXER` for a source file, or None for a file that we do not read."""
     stem, suffix = os.path.splitext(name.lower())
     return _BY_NAME.get(suffix or stem)
+
+
+def code_format(language: str, lexer: str = "") -> str:
+    """For a kernel's language. Its `lexer` counts where we do not know the name."""
+    name = (language if language.lower() in _LEXERS or not lexer else lexer).lower()
+    return "code:python" if name.rstrip("23") in ("python", "ipython") else f"code:{name}"
+
+
+def magic_format(magic: str) -> str | None:
+    """For the rest of a cell that starts with `%%sql` or the like, unless that is Python."""
+    name = magic.lstrip("%").lower()
+    return _MAGICS.get(name) or (f"code:{name}" if name in _LEXERS and name != "python" else None)
 
 
 def page_format(name: str) -> str:

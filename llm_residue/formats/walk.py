@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import rignore
@@ -22,7 +22,10 @@ class Walk:
     A folder that cannot be listed counts as a file, so that it gets its error.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, is_declared: Callable[[str], object] = lambda path: False
+    ) -> None:
+        self._is_declared = is_declared  # asked about the files whose names we do not know
         self.notices: list[Notice] = []
         self._folder = folder
         self._found: set[str] = set()  # relative to the folder
@@ -79,7 +82,7 @@ class Walk:
         """Note an entry, and tell whether it is a folder to enter."""
         path = os.path.join(self._folder, name)
         if not os.path.isdir(path):
-            if format_of(os.path.basename(name)):
+            if self._is_read(name):
                 self._found.add(name)
         elif _is_skipped(path):
             pass
@@ -92,6 +95,10 @@ class Walk:
             self._look_into(name)
             return True
         return False
+
+    def _is_read(self, name: str) -> bool:
+        path = os.path.join(self._folder, name)
+        return bool(format_of(os.path.basename(name)) or self._is_declared(path))
 
     def _look_into(self, folder: str) -> None:
         for name in os.listdir(os.path.join(self._folder, folder)):
@@ -110,7 +117,7 @@ class Walk:
         try:
             for tracked, is_submodule in _tracked(self._folder / repository):
                 name = os.path.join(repository, tracked)
-                if name not in self._found and (is_submodule or format_of(os.path.basename(name))):
+                if name not in self._found and (is_submodule or self._is_read(name)):
                     above = (str(self._folder / parent) for parent in Path(name).parents[:-1])
                     if os.path.lexists(self._folder / name) and not any(map(_is_skipped, above)):
                         self._visit(name)

@@ -28,6 +28,7 @@ class Settings(NamedTuple):
     code_blocks: bool = False
     baseline: Path = Path(BASELINE_NAME)
     exclude: tuple["Glob", ...] = ()
+    formats: Mapping["Glob", str] = {}
     severity: Mapping[str, Severity | Literal["off"]] = {}
     per_file_ignores: Mapping["Glob", tuple[str, ...]] = {}
     allow: tuple[str, ...] = ()
@@ -43,6 +44,11 @@ class Settings(NamedTuple):
     versions: Mapping[str, tuple[str, ...]] = {}
     check_own_links: bool = False
     packages: tuple[Package, ...] = ()
+
+    def format_for(self, path: Path) -> str | None:
+        """As `formats` has it. The last glob that matches counts."""
+        matching = [format for glob, format in self.formats.items() if glob.matches(path)]
+        return matching[-1] if matching else None
 
     def excludes(self, path: Path) -> bool:
         return any(glob.matches(path) for glob in self.exclude)

@@ -69,9 +69,15 @@ class Page:
         screen = screen_for(self.settings.forms) if forms is None else screen_of(forms)
         screened = []
         for passage in self.source.passages:
-            folded = Folded(passage.text, is_program=passage.is_program)
-            if cued := [form for form in screen.cued_forms(folded) if self._is_on(form)]:
+            text = passage.glance if passage.only_embeds else passage.text
+            folded = Folded(text, is_program=passage.is_program)
+            if not (cued := [form for form in screen.cued_forms(folded) if self._is_on(form)]):
+                continue
+            if not passage.only_embeds:
                 screened.append(self._matched(passage, folded, cued, self.prose_test))
+            # Half of all source files have a cue, and few have a match.
+            glance = Folded(passage.glance, is_program=passage.is_program)
+            if glance.text and (cued := [form for form in cued if any(matches(form, glance))]):
                 for inner in passage.embedded:
                     folded = Folded(inner.text, is_program=inner.is_program)
                     screened.append(self._matched(inner, folded, cued, None))
@@ -83,7 +89,8 @@ class Page:
         reads_comments = self.settings.code_blocks or passage.is_program
         forms = (form for form in cued if reads_comments or form.within != ("comment",))
         forms = (form for form in forms if not passage.is_program or form.within != ("prose",))
-        candidates = [found for form in forms for found in matches(form, folded)]
+        found = (candidate for form in forms for candidate in matches(form, folded))
+        candidates = [c for c in found if not passage.is_text_cell(c.start)]
         passage.read_as_meant((c.start, c.end) for c in candidates if "fence" in c.form.within)
         return Screened(passage, candidates, test)
 

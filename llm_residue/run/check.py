@@ -7,7 +7,7 @@ from llm_residue.formats.source import Embedded, Passage, Source
 from llm_residue.model.errors import reading
 from llm_residue.model.finding import Finding, Place, Severity, quote
 from llm_residue.model.settings import Settings
-from llm_residue.model.text import BOM, legible
+from llm_residue.model.text import BOM, Edit, MappedText, legible
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
 from llm_residue.rules.table import amended, find_problems, severities
@@ -63,6 +63,8 @@ def locate(
     """Leaves out the problems of rules that have no level."""
     shown = [problem for problem in _in_order(problems) if problem.rule in levels]
     texts = {passage: _without_secrets(passage.text) for passage in {p.passage for p in shown}}
+    for inner in {problem.inner for problem in shown if problem.inner}:
+        texts[inner.outer] = _without_secrets_of(inner, texts[inner.outer])
     return [_finding(source, p, levels[p.rule], texts[p.passage]) for p in shown]
 
 
@@ -73,6 +75,14 @@ def _without_secrets(text: str) -> str:
     from llm_residue.rules.addresses import starred
 
     return starred(legible(text))
+
+
+def _without_secrets_of(inner: Embedded, outer: str) -> str:
+    """An address that is whole in the embedded text can be wrapped in the file."""
+    if (starred := _without_secrets(inner.text)) == inner.text:
+        return outer
+    stars = (inner.way_out.source_offset(i) for i, char in enumerate(starred) if char == "*")
+    return MappedText(outer, (Edit(star, star + 1, "*") for star in stars)).text
 
 
 def _in_order(problems: Iterable[Problem]) -> list[Problem]:
@@ -91,6 +101,7 @@ def _finding(source: Source, problem: Problem, severity: Severity, text: str) ->
     """`text` is the passage's, as it may be shown."""
     passage, start, end = problem.passage, problem.start, problem.end
     line_start, line_end = passage.line_span(start)[0], passage.line_span(end)[1]
+    message = problem.message.replace(quote(problem.text), quote(text[start:end]))
     return Finding(
         source.path,
         passage.cell,
@@ -99,7 +110,7 @@ def _finding(source: Source, problem: Problem, severity: Severity, text: str) ->
         rule=problem.rule,
         severity=problem.severity or severity,
         text=legible(text[start:end]),
-        message=problem.message.replace(quote(problem.text), quote(text[start:end])),
+        message=_without_secrets(message) if problem.inner else message,
         vendor=problem.vendor,
         edits=problem.edits,
         before=legible(text[max(line_start, start - EXCERPT) : start]),

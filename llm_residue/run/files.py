@@ -1,7 +1,8 @@
 """Which files a run covers, and a run over them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from llm_residue.formats.source import read_source
@@ -24,7 +25,7 @@ def check_paths(
     named = [paths] if isinstance(paths, Path | str) else paths
     for path, nearest in files_to_check(named, settings, tally=tally):
         with tally.file(path):
-            source = read_source(path)
+            source = read_source(path, nearest.format_for(path))
             tally.add(path, check_source(source, nearest), nearest)
             tally.notices += source.notices
     return tally.result()
@@ -51,11 +52,13 @@ def files_to_check(
     here = Path.cwd()
     holds_nothing = not skip_unsupported
     for place, start in given.items():
-        if skip_unsupported and not os.path.isdir(start) and not format_of(start.name):
-            continue
         # What the project excludes stays out, even where it brings settings of its own.
         project = settings or finder.for_folder(str(here if place.is_relative_to(here) else place))
-        files, notices = _files_at(start, suffix)
+        is_declared = _declared_test(project, None if settings else finder)
+        is_read = os.path.isdir(start) or format_of(start.name) or is_declared(str(start))
+        if skip_unsupported and not is_read:
+            continue
+        files, notices = _files_at(start, suffix, is_declared)
         holds_nothing = holds_nothing and not files
         if tally and project.excludes(start) and os.path.isdir(start):
             tally.notices.append(Notice(start, "is excluded, so it was not checked."))
@@ -83,12 +86,30 @@ def files_to_check(
         tally.errors += (FileError(f"holds no {kind}.", start) for start in given.values())
 
 
-def _files_at(start: Path, suffix: str) -> tuple[list[Path], list[Notice]]:
+def _declared_test(project: Settings, finder: SettingsFinder | None) -> Callable[[str], object]:
+    """Whether a file's nearest settings give it a format. Those of an excluded folder go unread."""
+
+    @cache
+    def nearest(folder: str) -> Settings:
+        if not finder or project.excludes(Path(folder)):
+            return project
+        return finder.for_folder(os.path.abspath(folder))
+
+    def test(path: str) -> object:
+        chosen = nearest(os.path.dirname(path))
+        return chosen.formats and chosen.format_for(Path(path))
+
+    return test
+
+
+def _files_at(
+    start: Path, suffix: str, is_declared: Callable[[str], object]
+) -> tuple[list[Path], list[Notice]]:
     if not os.path.isdir(start) or not os.access(start, os.R_OK | os.X_OK):
         return [start], []
     from llm_residue.formats.walk import Walk
 
-    walk = Walk(start)
+    walk = Walk(start, is_declared)
     # The walk also gives the folders that it could not list, and each must get its error.
     files = [p for p in walk.files if p.name.lower().endswith(suffix) or os.path.isdir(p)]
     return files, walk.notices

@@ -83,7 +83,8 @@ def _hide(
         for problem, covering in zip(found, accumulate(steps[rule]), strict=False)
         if covering
     }
-    return [p for p in problems if id(p) not in hidden and CELL_TAG not in p.passage.tags], idle
+    kept = (p for p in problems if id(p) not in hidden)
+    return [p for p in kept if not p.passage.has_tag(CELL_TAG, p.start)], idle
 
 
 def _unjudged_rules(source: Source, settings: Settings) -> set[str]:

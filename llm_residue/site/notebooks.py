@@ -74,11 +74,13 @@ class Extract:
         return MappedText(self.file.text, edits).text, sum(found.fixable for found in findings)
 
     def _as_source(self, passages: dict[int, Passage]) -> Source:
-        cells = [Cell(p.saved, p.format, number, p.tags) for number, p in passages.items()]
+        cells = [
+            Cell(p.saved, p.format, number, p.tags, p.is_raw) for number, p in passages.items()
+        ]
         return Source(as_json(cells), self.notebook, "notebook")
 
     def _is_own_kind(self, passage: Passage) -> bool:
-        return passage.is_program == self.file.passages[0].is_program
+        return not passage.is_raw and passage.is_program == self.file.passages[0].is_program
 
 
 def check_export(notebook: Any, path: Path, settings: Settings, strict: bool, log: Logger) -> None:

@@ -15,8 +15,8 @@ TOKEN = "[cite: 12]"
 PAGES = {
     "a.md": [
         "# Title @@\n\nText @@ and `%%` and ``a ` %%`` and @@\n",
-        "---\ntitle: %%\n---\n\n@@\n",
-        "+++\ntitle = '%%'\n+++\n\n@@\n",
+        "---\ntitle: @@\nslug: %%\n---\n\n@@\n",
+        "+++\nslug = '%%'\n+++\n\n@@\n",
         "---\n\nA rule opens this page. @@\n\n---\n",
         "    %%\n\n- item @@\n\n      %%\n\n  more @@\n",
         "> ```\n> %%\n> ```\n> @@\n",

@@ -142,7 +142,21 @@ def test_what_is_written(name, text, expected):
     assert suppressed(text, name) == (expected, 0)
 
 
-@pytest.mark.parametrize(("suffix", "format"), SOURCE_FILES.items())
+@pytest.mark.parametrize(
+    ("name", "text", "comment"),
+    [
+        ("a.po", f'msgctxt "x"\nmsgid "a"\nmsgstr "b {A}"\n', f"# {IGNORE}\nmsgctxt"),
+        ("a.md", f"---\nslug: a\nabstract: |\n  b {A}\n---\n", f"# {IGNORE}\nabstract"),
+        ("a.py", f"# %% [markdown]\n# a {A}\n", f"{A} <!-- {IGNORE} -->\n"),
+        ("a.py", f'mo.md("a {A}")\n', f'{A} <!-- {IGNORE} -->")'),
+        ("a.py", f'"""\nA\n====\n"""\n# %%\n# a {A}\n', f"# .. {IGNORE}\n#\n# a"),
+    ],
+)
+def test_embedded_text_gets_a_comment_that_is_not_published(name, text, comment):
+    assert comment in suppressed(text, name)[0]
+
+
+@pytest.mark.parametrize(("suffix", "format"), [p for p in SOURCE_FILES.items() if p[0] != ".po"])
 def test_every_language(suffix, format):
     form = comment_form(format.removeprefix("code:"))
     assert form.split()[0] in {"c": "//", "lua": "--", "sql": "--", "css": "/*"}.get(

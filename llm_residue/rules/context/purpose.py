@@ -48,6 +48,7 @@ def meant_to_stay(match: Match) -> bool:
 
 def in_template(match: Match) -> bool:
     """The file's path, its title, the match's heading or its lead-in names a template."""
+    match = match.in_page
     path = _path_in_project(match)
     # A web framework's templates are the pages that it publishes.
     if re.search(_TEMPLATE_PATH, path) and not path.endswith(".html"):
@@ -67,6 +68,7 @@ def in_template(match: Match) -> bool:
 
 def in_prompt(match: Match) -> bool:
     """The page instructs a model: its path says so, it is part of a skill, or it sets a role."""
+    match = match.in_page
     if match.block.role == "comment":
         return False
     if re.search(_PROMPT_PATH, _path_in_project(match)):

@@ -72,6 +72,14 @@ class Match:
         """The address that the match stands in."""
         return self.document.link_at(self.start)
 
+    @cached_property
+    def in_page(self) -> "Match":
+        """The same match in the page round it, if it stands in a title, a caption or a cell."""
+        outer, start, end = self.passage.lifted(self.start, self.end)
+        if outer is self.passage or outer.is_program:
+            return self
+        return Match(Candidate(self.form, start, end, self.text, {}), outer, self.page)
+
     def plain_text(self, block: Block) -> str:
         """Another block as it reads; of a long one, only the end."""
         return self.document.prose(block, block.end - REACH).text.strip()

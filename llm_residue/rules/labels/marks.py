@@ -49,6 +49,28 @@ class Mark(NamedTuple):
 
 
 def find_marks(passage: Passage) -> Iterator[Mark]:
+    """In order. A script's cells can have comments of their own."""
+    if has_label_cue(passage.text):
+        marks = {mark.span: mark for mark in _own_marks(passage)}
+        for cell in passage.text_cells:
+            marks |= {mark.span: mark for mark in map(_lifted, _own_marks(cell))}
+        yield from (marks[span] for span in sorted(marks))
+
+
+def _lifted(mark: Mark) -> Mark:
+    def span(inner: Span) -> Span:
+        return mark.passage.lifted(*inner)[1:]
+
+    return mark._replace(
+        passage=mark.passage.lifted(*mark.span)[0],
+        span=span(mark.span),
+        comments=span(mark.comments),
+        prompts=list(map(span, mark.prompts)),
+        fault=mark.fault and (span(mark.fault[0]), mark.fault[1]),
+    )
+
+
+def _own_marks(passage: Passage) -> Iterator[Mark]:
     if has_label_cue(passage.text):
         cues = (cue.start() for cue in re.finditer("|".join(CUES), passage.text))
         for lines in comment_runs(passage.text, passage.document.comments_near(cues)):

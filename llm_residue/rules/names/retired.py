@@ -14,7 +14,9 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
     retired = page.settings.retired_names
     # The new names take part, so that an old name is not found inside a new one.
     names = (*retired, *retired.values())
-    for passage in page.source.passages:
+    for passage in page.source.cued_texts(
+        lambda text: any(name.split()[0] in text for name in retired)
+    ):
         for start, end, name in occurrences(passage, names):
             if name in retired and _is_shown(passage, start) and not _in_slug(passage, start, name):
                 message = f"{quote(name)} is a retired name. Write {quote(retired[name])}."

@@ -36,7 +36,7 @@ def find(page: Page, rule: Rule) -> list[Problem]:
         locate(package)  # a misspelt package is on no page, so look for it whatever the page says
         if is_history(source, package):
             continue
-        for passage in source.passages:
+        for passage in source.cued_texts(re.compile(re.escape(package.name)).search):
             if package.name in passage.text:
                 found += ((passage, invented) for invented in _written_out(passage, package))
         found += (*invented_in_python(source, package), *invented_in_commands(source, package))

@@ -21,7 +21,7 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
     for version, names in page.settings.versions.items():
         for name in names:
             homes.setdefault(name, []).append(version)
-    for passage in page.source.passages:
+    for passage in page.source.cued_texts(lambda text: sum(name in text for name in homes) > 1):
         for clash in _clashes(passage, homes):
             earlier, later = (f"{quote(name)} ({', '.join(homes[name])})" for _, _, name in clash)
             message = f"{later} shares a code block with {earlier}. Use the names of one version."

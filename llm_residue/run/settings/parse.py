@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import get_args
 
+from llm_residue.formats.table import NAMED
 from llm_residue.model.errors import SettingsError
 from llm_residue.model.finding import Severity
 from llm_residue.model.settings import Mode, Package, Settings
@@ -41,6 +42,10 @@ def _parsers(file: Path) -> dict[str, Callable[[object], object]]:
         "code_blocks": flag,
         "baseline": lambda value: folder / string(value),
         "exclude": lambda value: tuple(_glob(pattern, folder) for pattern in strings(value)),
+        "formats": lambda value: {
+            _glob(pattern, folder): NAMED[one_of(name, NAMED, "format")]
+            for pattern, name in table(value).items()
+        },
         "severity": lambda value: {
             _rule(rule): _severity(level) for rule, level in table(value).items()
         },

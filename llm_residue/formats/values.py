@@ -1,0 +1,92 @@
+"""The values in YAML or TOML that readers get to see: a page's title, a figure's caption.
+
+A YAML parser would refuse the very values that residue has broken, such as `title: A [cite: 1]`.
+"""
+
+import re
+from collections.abc import Iterator
+
+from llm_residue.formats.inset import Inset
+from llm_residue.model.text import Edit, MappedText
+
+FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'. -]+:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
+    r"|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*$",
+    re.MULTILINE,
+)
+_PAGE_KEY = re.compile(
+    r"^(?:(?:sub)?title|description|authors?|abstract) *[:=]"
+    r"(?P<value>.*(?:\n+(?:[ \t]|-(?= )).*)*)",
+    re.MULTILINE,
+)
+_CAPTION_KEY = re.compile(
+    r"^(?P<lead>[ \t]*(?:(?:#|//|%%|--)\| *)?)"
+    r":?(?:(?:fig|tbl|lst)[-.](?:sub)?cap|fig[-.]alt|caption):"
+    r"(?P<value>.*(?:\n(?P=lead)(?:[ \t]|-(?= )).*)*)",
+    re.MULTILINE,
+)
+_QUOTED = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+'"""
+_CHUNK_CAPTION = re.compile(rf"\bfig\.(?:cap|alt) *= *({_QUOTED})")
+_MARGIN = r"[ \t]*(?:(?:#|//|%%|--)\|[ \t]*)?"
+_SKIPPED = re.compile(rf"[ \t]*(?:#.*)?(?:\n+{_MARGIN}(?:- +)?(?:[\w-]+:(?=\s))?[ \t]*)?")
+_PLAIN_LINE = r"(?:[^\s]|[ \t]+(?=[^\s#]))+"
+_SCALAR = re.compile(
+    rf"(?P<quoted>{_QUOTED})|[|>][-+\d]*[ \t]*\n(?P<block>[\s\S]+)"
+    rf"|(?P<plain>{_PLAIN_LINE}(?:\n(?>{_MARGIN})(?!- |[\w-]+:\s|#){_PLAIN_LINE})*)"
+)
+_QUOTED_SHAPE = re.compile(_QUOTED)
+# It must still be text, and no number, list or mapping.
+_PLAIN_SHAPE = re.compile(
+    r"(?i)(?!(?:true|false|yes|no|on|off|null|[\d\W]+)\Z)(?:[\w(]|[^\0-\x7f])"
+    r"(?:[^:#]|:(?=\S)|(?<=\S)#|#\|)*"
+)
+_BLOCK_SHAPE = re.compile(r"(?:[ \t#/%-].*\n*)+")
+_MARGINS = re.compile(rf"^{_MARGIN}", re.MULTILINE)
+_ESCAPES = {'"': re.compile(r'\\(["\\])'), "'": re.compile("'(')")}
+
+
+def page_values(text: str) -> Iterator[Inset]:
+    front_matter = FRONT_MATTER.match(text)
+    for key in _PAGE_KEY.finditer(text, 0, front_matter.end() if front_matter else 0):
+        yield from _scalars(text, *key.span("value"))
+
+
+def captions(text: str, start: int, end: int) -> Iterator[Inset]:
+    """In a cell's options, or on the first line of an R Markdown chunk."""
+    for key in _CAPTION_KEY.finditer(text, start, end):
+        yield from _scalars(text, *key.span("value"))
+    for option in _CHUNK_CAPTION.finditer(text, start, text.find("\n", start)):
+        yield Inset(*option.span(1), "value", _unquoted, _QUOTED_SHAPE)
+
+
+def _scalars(text: str, start: int, end: int) -> Iterator[Inset]:
+    """One value, or each in a list or mapping."""
+    while start < end:
+        if (skipped := next(_SKIPPED.finditer(text, start, end)).end()) > start:
+            start = skipped
+        elif not (scalar := _SCALAR.match(text, start, end)):
+            return
+        else:
+            start = scalar.end()
+            if scalar["quoted"]:
+                yield Inset(*scalar.span(), "value", _unquoted, _QUOTED_SHAPE)
+            elif scalar["block"]:
+                yield Inset(*scalar.span("block"), "value", _unindented, _BLOCK_SHAPE)
+            else:
+                yield Inset(*scalar.span(), "value", _unindented, _PLAIN_SHAPE)
+
+
+def _unquoted(text: str, start: int, end: int) -> MappedText:
+    found = _ESCAPES[text[start]].finditer(text, start + 1, end - 1)
+    escapes = (Edit(*escape.span(), escape[1]) for escape in found)
+    return MappedText(
+        text, sorted([*escapes, *_margins(text, start + 1, end - 1)]), start + 1, end - 1
+    )
+
+
+def _unindented(text: str, start: int, end: int) -> MappedText:
+    return MappedText(text, _margins(text, start, end), start, end)
+
+
+def _margins(text: str, start: int, end: int) -> Iterator[Edit]:
+    return (Edit(*margin.span()) for margin in _MARGINS.finditer(text, start, end))
