@@ -23,7 +23,7 @@ _TAIL = re.compile(r"(?:[ \t]*(?<!\\)\||[ \t]+#+|[ \t]+\{ ?[:#.][^{}]*\}|\\)?[ \
 _SITE_BLOCK = re.compile(r"\$\$|^[ \t>]*(?:\\\[|\\begin\{|\{[%!]|-+8<-)", re.MULTILINE)
 _SITE_SPAN_OPEN = re.compile(r"\{[^{}]*\Z|\\\((?:(?!\\[()]).)*\Z")  # attributes, macro or formula
 # Where a translation starts, or a key of front matter.
-_ENTRY = re.compile(r'^(?:msgctxt (?:.*\n)+?msgid |msgid |[\w-]+ *[:=])', re.MULTILINE)
+_ENTRY = re.compile(r"^(?:msgctxt (?:.*\n)+?msgid |msgid |[\w-]+ *[:=])", re.MULTILINE)
 _INDENT = re.compile(r"[ \t]*")
 
 
