@@ -32,14 +32,21 @@ _SOURCES_TITLE = re.compile(
     r"|fonti|kaynak\w+|źródła|источники|литератур\w|参考\w*|引用\w*|出典|来源|脚注|참고 ?\w*|출처)"
     r"(?:[^\w\n]|_)*+\n\s*+(?:[-=~^]{3,}+\s*+)?(?:</h\d>\s*)?(?:\d|[-*+] |<[lo])"
 )
-_NUMBERED_SOURCE = re.compile(r"(?m)^[^\w\n]*+\d+[.):] .*(?:https?://|\(\d{4}\)|, \d{4}\.|\bdoi\b)")
+_NUMBERED_SOURCE = re.compile(
+    r"(?m)^[^\w\n]*+(?:\d+[.):] .*(?:https?://|\(\d{4}\)|, \d{4}\.|\bdoi\b)|sup>\d|[¹²³⁴-⁹])"
+)
 _NAME = re.compile(r"[A-Za-z_](?:[\w.]*\w)?\Z", re.ASCII)
 _IDENTIFIER = re.compile(
     r".{1,2}|.*(?:[_.\d]|[a-z][A-Z]).*"
     r"|(?i:arr|arg[sv]|array|board|buf(?:fer)?|cells?|dp|grid|items?|list|lst|mat|matri[xz]|nums"
     r"|out|rows?|shape|table|tensor|tuple|vec(?:tor)?)"
 )
-_PROMPT = re.compile(r"\b(?:In|Out|cell|index|element|position|step|item|option) \Z")
+# After these words, the brackets are a value or a label that the sentence needs.
+_AWAITS_VALUE = re.compile(
+    r"(?i)\b(?:in|out|cell|index|element|position|step|item|option|is|are|be|was|to|of|as|or|and"
+    r"|like|just|than|e\.g\.|i\.e\.|defaults?|returns?|gives|becomes|(?:shape|size|dim|value|list)s?"
+    r"|axis|axes) \Z"
+)
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:
@@ -88,7 +95,7 @@ def _follows_words(match: Match) -> bool:
     numbers = re.findall(r"\d+", match.text)
     if len(set(numbers)) < len(numbers) or markup.ends_in_math(match.raw_before):
         return False
-    if not re.search(r"[^\W\d_]", match.before) or _PROMPT.search(before):
+    if not re.search(r"[^\W\d_]", match.before) or _AWAITS_VALUE.search(before[-12:]):
         return False
     if (
         "][" not in match.text

@@ -75,9 +75,12 @@ def _harm(match: Match) -> str:
 
 
 def _is_stray(match: Match) -> bool:
-    """One zero-width space at the edge of a word. Elsewhere it is a spacer, a hint or an escape."""
+    """Zero-width spaces at the edge of a word. Elsewhere they are a spacer, a hint or an escape."""
     before, after = match.line_before[-1:], match.line_after[:1]
-    if match.text != "\u200b" or _serves_script(match) or {before, after} & {"*", "_", "@", "#"}:
+    is_pair = match.text == "\u200b" * 2
+    if "\u200b" not in match.text or is_pair:
+        return False
+    if _serves_script(match) or {before, after} & {"*", "_", "@", "#"}:
         return False
     is_inside = bool(before.strip()) and after.isalnum()
     is_alone = not (before + after).strip()

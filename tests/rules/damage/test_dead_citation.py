@@ -40,6 +40,8 @@ LOOK_ALIKES = table(
         "The corner is at cursor[1][1].",
         "Run In [1]. Then read Out [2].",
         "```text\nTides lag the moon[2][5].\n```",
+        "The default is [1]. The output has shape [32]. The input has size [3][4].",
+        "Tides lag.[1] They peak.[2]\n\n<sup>1</sup> A table.\n\n<sup>2</sup> A log.",
         "Match any[^0-9].",
     ],
     rst=["Tides lag [1]_. They peak [2]_.\n\n.. [1] A table.\n.. [2] A log."],

@@ -19,6 +19,7 @@ ZWSP = "\u200b"
         ("Tides lag. \ufffc", "warning", "Tides lag."),
         ("Tides\U000e0068\U000e0069 lag.", "warning", "Tides lag."),
         ("Tides lag the moon¦.", "note", None),
+        ("Tides lag.¦¦¦¦", "note", None),
         ("Tides¦ lag.", "note", None),
     ],
 )
