@@ -35,6 +35,10 @@ nav:
       - rules/tracking-param.md
       - rules/paste-debris.md
       - rules/elision.md
+      - rules/broken-fence.md
+      - rules/broken-math.md
+      - rules/foreign-markup.md
+      - rules/unrendered-markup.md
       - rules/dead-citation.md
       - rules/local-link.md
       - rules/invisible-character.md

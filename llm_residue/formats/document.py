@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from llm_residue.formats.comments import OPENS_PAGE_COMMENT, WHOLE_LINE, Comment
 from llm_residue.formats.fold import Folded
@@ -13,6 +13,9 @@ from llm_residue.formats.links import find_links
 from llm_residue.formats.prose import BULLET, prose_of
 from llm_residue.model.block import Block, Container, Link, Region, Role, Zone
 from llm_residue.model.text import Lines, MappedText, Span
+
+if TYPE_CHECKING:
+    from llm_residue.formats.fences import BrokenFence
 
 _BLOCK_ZONES: dict[Role, Zone] = {
     "comment": "comment",
@@ -114,6 +117,10 @@ class Document(Lines):
     def closer_of(self, marker: Block) -> Block | None:
         """The marker that closes what this one opens."""
         return None
+
+    def is_own_markup(self, block: Block) -> bool:
+        """Whether a block is text in this format's inline markup, and not HTML or a directive."""
+        return False
 
     def starts_item(self, block: Block) -> bool:
         first = self.line_span(block.start)[0]
@@ -232,8 +239,13 @@ class Document(Lines):
         """This document, as it would be read if none of these tokens broke a fence."""
         return self
 
-    def enclosing_fence(self, offset: int) -> tuple[Span, ...]:
-        """The two lines of the fence that opens here, if it holds the whole text."""
+    @property
+    def broken_fences(self) -> "Sequence[BrokenFence]":
+        """Our blocks end each of these where its author meant it to end."""
+        return ()
+
+    def fence_lines(self, block: Block) -> tuple[Span, ...]:
+        """A fenced block's opening line and, if it has one, the closing line that was meant."""
         return ()
 
     def own_line(self, start: int, end: int) -> Span | None:

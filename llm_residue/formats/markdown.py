@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from html import escape
+from itertools import pairwise
 
 from markdown_it.token import Token
 
@@ -17,9 +18,12 @@ from llm_residue.formats.markdown_inline import markdown_regions, mdx_regions, r
 from llm_residue.formats.markdown_parser import MARKER, MAX_NESTING, block_tokens, too_deep
 from llm_residue.formats.prose import margin_of
 from llm_residue.formats.restarts import LONG_OPENER, markdown_restarts
+from llm_residue.formats.signs import has_unpaired_fence
 from llm_residue.formats.values import FRONT_MATTER
 from llm_residue.model.block import Block, Container, ContainerRole, Region, Role
 from llm_residue.model.text import Span, line_starts
+
+MOST_BROKEN_FENCES = 50  # each can cost a reading of the rest of the page
 
 _RAW_HTML = re.compile(r"\s*(?:\{=html\}|\{raw\} +html)\s*")
 _DIRECTIVE = re.compile(r"\s*\{([\w:-]+)\}\s*(\S*)")
@@ -65,13 +69,24 @@ class Markdown(Document):
         return rendered(text if block.role == "cell" else margin_of(block).sub("", text).strip())
 
     def _part_starts(self) -> Sequence[int]:
-        return markdown_restarts(self.text, self._body)
+        cuts = (fence.resumes for fence in self.broken_fences if 0 < fence.resumes < len(self.text))
+        stretches = pairwise([0, *cuts, len(self.text)])
+        return [start for stretch in stretches for start in self._restarts(*stretch)]
+
+    def _restarts(self, start: int, end: int) -> Sequence[int]:
+        found = markdown_restarts(self.text[start:end], max(self._body - start, 0))
+        return [start + offset for offset in found] if start else found
 
     def _inline(self, text: str) -> Iterable[Region]:
         return markdown_regions(text)
 
     def closer_of(self, marker: Block) -> Block | None:
         return self._closers.get(marker.start)
+
+    def is_own_markup(self, block: Block) -> bool:
+        is_html = block.inline not in (markdown_regions, mdx_regions)
+        is_text = block.role in ("paragraph", "heading", "cell", "term")
+        return is_text and not is_html and not self.text.startswith("<", block.start)
 
     def opens_comment(self, offset: int) -> bool:
         # MyST's comment may directly follow a paragraph's line, where our parser sees none.
@@ -100,8 +115,28 @@ class Markdown(Document):
         meant.written = self.written
         return meant
 
-    def enclosing_fence(self, offset: int) -> tuple[Span, ...]:
-        return fences.enclosing(self.text, offset)
+    @cached_property
+    def broken_fences(self) -> list[fences.BrokenFence]:
+        """One broken fence turns the rest inside out, so the parser starts afresh after each."""
+        found: list[fences.BrokenFence] = []
+        position = self._body
+        while len(found) < MOST_BROKEN_FENCES and has_unpaired_fence(self.text[position:]):
+            for fence in self._broken_from(position):
+                found.append(fence)
+                if fence.resumes:
+                    position = fence.resumes
+                    break
+            else:
+                break
+        return found
+
+    def _broken_from(self, start: int) -> Iterator[fences.BrokenFence]:
+        for first, last in pairwise([*self._restarts(start, len(self.text)), len(self.text)]):
+            code = (block for block in self._parse(first, last) if block.role == "code")
+            yield from filter(None, (fences.fault_in(self.text, block) for block in code))
+
+    def fence_lines(self, block: Block) -> tuple[Span, ...]:
+        return fences.meant_lines(self.text, block.start)
 
     @cached_property
     def _body(self) -> int:
@@ -132,8 +167,8 @@ class Mdx(Markdown):
     has_components = True
     has_directives = False
 
-    def _part_starts(self) -> Sequence[int]:
-        return (0,)  # its fences may stand at any indent
+    def _restarts(self, start: int, end: int) -> Sequence[int]:
+        return (start,)  # its fences may stand at any indent
 
     def _inline(self, text: str) -> Iterable[Region]:
         return mdx_regions(text)

@@ -43,6 +43,10 @@ def starts_with_title(text: str) -> bool:
     return bool(re.match(r"\s*# ", text))
 
 
+def heading_count(text: str) -> int:
+    return len(re.findall(r"\n#{1,6} ", text))
+
+
 def macro_starts(text: str) -> list[int]:
     """Where a template engine's expressions and statements open."""
     return [macro.start() for macro in re.finditer(r"\{[{%]", text)]

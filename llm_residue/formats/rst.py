@@ -51,6 +51,9 @@ class Rst(Document):
     def _inline(self, text: str) -> Iterable[Region]:
         return _literals(text)
 
+    def is_own_markup(self, block: Block) -> bool:
+        return block.inline is _literals and block.role not in ("marker", "target")
+
     def holds_reference(self, start: int, end: int) -> bool:
         return self.text.startswith("]_", end - 1) or super().holds_reference(start, end)
 

@@ -26,6 +26,7 @@ class Settings(NamedTuple):
     tracking: Literal["all", "assistants"] | None = None  # None: people's tags are only stripped
     strip_tracking: bool = False
     code_blocks: bool = False
+    renderer: Literal["mkdocs", "github"] | None = None  # of Markdown pages, outside a build
     baseline: Path = Path(BASELINE_NAME)
     exclude: tuple["Glob", ...] = ()
     formats: Mapping["Glob", str] = {}

@@ -5,8 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from llm_residue.formats.fold import Folded, spelling
+from llm_residue.formats.renderers import renderer_of
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.form import Form
+from llm_residue.model.renderer import Renderer
 from llm_residue.model.settings import Settings
 from llm_residue.model.text import Span
 from llm_residue.rules.forms.candidates import Candidate, matches
@@ -33,6 +35,9 @@ class Screened:
     def is_prose(self) -> Mapping[int, bool]:
         """The host's answer costs a rendering, so one question covers all the candidates."""
         spans = [(candidate.start, candidate.end) for candidate in self.candidates]
+        # To a host, the text after a broken fence is code. We check it as what was meant.
+        if resumes := [f.resumes for f in self.passage.document.broken_fences if f.resumes]:
+            spans = [span for span in spans if span[0] < resumes[0]]
         return self.prose_test(self.passage, spans) if self.prose_test else {}
 
 
@@ -44,6 +49,7 @@ class Page:
         rules: Collection[str] = (),
         *,
         prose_test: ProseTest | None = None,
+        renderer: Renderer | None = None,
         site_url: str = "",
         is_draft: bool = False,
         sources: "list[DraftSource] | None" = None,
@@ -55,6 +61,17 @@ class Page:
         self.is_draft = is_draft
         self.sources = sources  # what a draft's model was given
         self.prose_test = prose_test
+        self._renderer = renderer  # a build's own, for its Markdown pages
+
+    @property
+    def has_site_renderer(self) -> bool:
+        return bool(self._renderer or self.settings.renderer)
+
+    def renderer_of(self, passage: Passage) -> Renderer:
+        return renderer_of(passage, self._renderer, self.settings.renderer)
+
+    def passages_with(self, sign: Callable[[Passage], bool]) -> list[Passage]:
+        return [passage for passage in self.source.passages if sign(passage)]
 
     @cached_property
     def screened(self) -> list[Screened]:

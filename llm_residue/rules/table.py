@@ -3,6 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
+from llm_residue.formats import signs
 from llm_residue.model.finding import Severity
 from llm_residue.model.settings import Settings
 from llm_residue.rules.labels.cue import has_label_cue
@@ -56,6 +57,38 @@ _TABLE = (
         "A note that the rest is unchanged, where the content should be.",
         "Restore the content that it stands for.",
         in_samples=False,  # there, a note that code was left out is the author's own
+    ),
+    Rule(
+        "broken-fence",
+        "warning",
+        "A code fence that never closes, or closes wrongly.",
+        module="damage.broken_fence",
+        cue=lambda page: page.passages_with(signs.of_broken_fence),
+        of_markup=True,
+    ),
+    Rule(
+        "broken-math",
+        "warning",
+        "LaTeX that lost its delimiters, is doubled, or has delimiters that the renderer ignores.",
+        module="damage.broken_math",
+        cue=lambda page: page.passages_with(signs.of_stray_math),
+        of_markup=True,
+    ),
+    Rule(
+        "foreign-markup",
+        "warning",
+        "Markdown in reST, escaped Markdown, or a chat window's bullets.",
+        module="damage.foreign_markup",
+        cue=lambda page: page.passages_with(signs.of_foreign_markup),
+        of_markup=True,
+    ),
+    Rule(
+        "unrendered-markup",
+        "note",
+        "A list, table or alert that the site shows as plain text.",
+        module="damage.unrendered_markup",
+        cue=lambda page: page.has_site_renderer,
+        of_markup=True,
     ),
     Rule(
         "dead-citation",

@@ -11,7 +11,7 @@ from llm_residue.model.finding import Finding, Severity
 from llm_residue.model.settings import Settings
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
-from llm_residue.rules.table import find_problems, severities
+from llm_residue.rules.table import RULES, find_problems, severities
 from llm_residue.run.check import locate, unsuppressed
 from llm_residue.site.published import Origin, Published
 from llm_residue.site.strip import STRIPPED, is_stripped
@@ -47,9 +47,7 @@ class PageCheck:
         self.findings: list[Finding] = []
         self._useful: set[str] = set()  # suppressions that hid text which stands in no file
         for text in texts:
-            # Per-file ignores apply later, to the file that each problem is traced to.
-            rules = severities(settings._replace(per_file_ignores={}), text.text.path)
-            page = Page(text.text, settings, rules, prose_test=text.prose_test, site_url=site_url)
+            page = _page(text, settings, site_url)
             with reading(text.text.path):
                 problems = [] if settings.excludes(text.text.path) else find_problems(page)
             if not text.origins:
@@ -158,6 +156,19 @@ class PageCheck:
 
     def _file(self, source: Source) -> _File:
         return self.files.setdefault(source.path, _File(source))
+
+
+def _page(text: Published, settings: Settings, site_url: str) -> Page:
+    # Per-file ignores apply later, to the file that each problem is traced to.
+    on = severities(settings._replace(per_file_ignores={}), text.text.path)
+    return Page(
+        text.text,
+        settings,
+        {rule for rule in on if text.for_markup in (None, RULES[rule].of_markup)},
+        prose_test=text.prose_test,
+        renderer=text.renderer,
+        site_url=site_url,
+    )
 
 
 def about_file(path: Path, rule: str, severity: Severity, message: str) -> Finding:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from llm_residue.formats.source import Passage, Source, read_source
 from llm_residue.formats.table import BREAKS, format_of, has_cells
 from llm_residue.model.errors import FileError
+from llm_residue.model.renderer import Renderer
 from llm_residue.model.text import MappedText
 from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.page import ProseTest
@@ -28,6 +29,9 @@ class Published(NamedTuple):
     shows: Callable[[Passage, int, int], bool] | None = None  # where only some spans get out
     repeats: bool = False  # what was written once can stand in the text many times
     converted: bool = False  # its origin in another format, with its own labels and suppressions
+    renderer: Renderer | None = None  # what shows it, if it is Markdown
+    # True: only the rules of markup read it. False: all others do. None: every rule does.
+    for_markup: bool | None = None
 
 
 def whole(source: Source) -> Origin:

@@ -1,16 +1,43 @@
 """Ask a host's rendering what is prose, and what was published. Lines mean little there."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from llm_residue.formats.fold import spelling
+from llm_residue.formats.renderers import ALERT_MARK, PROBES
 from llm_residue.formats.source import Passage
+from llm_residue.model.renderer import MKDOCS, UNKNOWN, Feature, Renderer
 from llm_residue.model.text import Span
 
 MARKER = re.compile(r"llmresidue(\d+)x")
 _REACH = 200
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+def mkdocs_renderer(to_html: Callable[[str], str], html: str) -> Renderer:
+    """It tries the site's extensions. Plugins can render alerts too, as the page's `html` tells."""
+
+    def lacks(feature: Feature) -> bool:
+        sample, unrendered = PROBES[feature]
+        return (feature != "alerts" or ALERT_MARK in html) and unrendered in to_html(sample)
+
+    return MKDOCS._replace(lacks=lacks)
+
+
+def myst_renderer(extensions: Collection[str] | None, html: Callable[[], str]) -> Renderer:
+    """There are no `extensions` if another parser reads the Markdown pages."""
+    if extensions is None:
+        return UNKNOWN
+
+    def lacks(feature: Feature) -> bool:
+        if feature == "alerts":
+            return "alert" not in extensions and ALERT_MARK in html()
+        if feature == "dollar math":
+            return "dollarmath" not in extensions
+        return feature in ("bracket math", "line breaks")
+
+    return Renderer("MyST", lacks, "Add dollarmath to myst_enable_extensions.")
 
 
 def prose_by_markers(

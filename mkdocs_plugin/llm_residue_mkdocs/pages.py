@@ -51,6 +51,8 @@ class SiteCheck:
         """`rendered` is the page's Markdown with its includes, then each piece of a docstring."""
         path = self._path(page.file)
         texts = () if _is_category(page) else self._texts(page, path, rendered, html)
+        renderer = self._renderer.of_page(html)
+        texts = (text._replace(renderer=renderer) for text in texts)
         self._check(path, texts, on_disk=not page.file.generated_by)
 
     def check_config(self, nav: list[StructureItem]) -> None:

@@ -1,7 +1,7 @@
 """What the site's own Markdown set-up reads, and which parts of it are prose."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from markdown import Extension, Markdown
@@ -10,7 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.utils.meta import get_data
 
 from llm_residue.formats.source import Passage
-from llm_residue.site.rendered import MARKER, prose_by_markers
+from llm_residue.site.rendered import MARKER, mkdocs_renderer, prose_by_markers
 
 # These read other files, copy a heading's code into a link, or need the site's other pages.
 _LEFT_OUT = ("snippets", "toc", "b64", "preview")
@@ -33,10 +33,11 @@ class MarkdownTap(Extension, Preprocessor):
 
 
 class SiteRenderer:
-    """Tells what is prose by rendering a text as the site would."""
+    """Tells what is prose, and what markup works, by rendering a text as the site would."""
 
     def __init__(self, config: MkDocsConfig) -> None:
         self.config = config
+        self.of_page = partial(mkdocs_renderer, cache(self._to_html))
 
     def of_file(self, passage: Passage, spans: Sequence[tuple[int, int]]) -> dict[int, bool]:
         return prose_by_markers(passage, spans, self._to_html, len(front_matter(passage.text)))

@@ -65,6 +65,7 @@ class Extension:
         self.build = Build("sphinx", conf_file(app), options, "html_baseurl", url)
         if "autodoc-process-docstring" in app.events.events:
             app.connect("autodoc-process-docstring", self.docstring_read, FIRST)
+            app.connect("autodoc-process-docstring", self.docstring_converted, LAST)
         if self.build.settings.disclose:
             from llm_residue_sphinx import disclosure
 
@@ -102,6 +103,12 @@ class Extension:
         if self.inputs:
             self.inputs.documented.append((name, documented))
             self.inputs.docstrings.append("\n".join(lines))
+
+    def docstring_converted(
+        self, app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]
+    ) -> None:
+        if self.inputs:
+            self.inputs.converted.append("\n".join(lines))
 
     def doctree_read(self, app: Sphinx, doctree: nodes.document) -> None:
         if not (inputs := self.inputs):

@@ -22,7 +22,7 @@ from llm_residue.site.published import (
     values_as_page,
     whole,
 )
-from llm_residue.site.rendered import split_at_colon
+from llm_residue.site.rendered import myst_renderer, split_at_colon
 from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html
 
 _FORMATS = {"restructuredtext": "rst", "markdown": "markdown", "myst-nb": "markdown"}
@@ -48,27 +48,39 @@ class Inputs:
         self.includes: dict[Path, list[str]] = {}  # the parts that were taken from each
         self.documented: list[tuple[str, object]] = []
         self.docstrings: list[str] = []
+        self.converted: list[str] = []  # the same as reST, after napoleon and any other hook
 
     def texts(self, doctree: nodes.document) -> Iterator[Published]:
         format = page_format(self.app, self.path)
         files = [Source(self.text, self.path, format)] if format else []
         has_cells = any(file.has_cells for file in files)  # then its doctree has the outputs too
+        html = cache(lambda: as_html(doctree))
+        renderer = myst_renderer(getattr(self.app.config, "myst_enable_extensions", None), html)
         for file in files:
             in_tree = FileInTree(doctree, self.path)
-            yield Published(file, prose_test=None if has_cells else in_tree.prose_test)
+            prose_test = None if has_cells else in_tree.prose_test
+            yield Published(file, prose_test=prose_test, renderer=renderer)
         for file, _, _ in file_origins(self.includes, "markdown" if has_cells else format or "rst"):
             in_tree = FileInTree(doctree, file.path, self.includes[file.path])
-            yield Published(file, prose_test=in_tree.prose_test, shows=in_tree.shows)
+            yield Published(
+                file, prose_test=in_tree.prose_test, shows=in_tree.shows, renderer=renderer
+            )
             files.append(file)
         origins = cache(lambda: self._origins(files, doctree))
-        docstrings = Published(assembled(self.docstrings, self.path, "rst"), origins, repeats=True)
+        docstrings, converted = (
+            Published(
+                assembled(texts, self.path, "rst"), origins, repeats=True, for_markup=is_final
+            )
+            for texts, is_final in ((self.docstrings, False), (self.converted, True))
+        )
+        if self.converted:
+            yield converted
         if has_cells:
             yield docstrings
             return
-        html = as_html(doctree)
-        yield Published(Source(html, self.path, "html"), origins, repeats=True)
+        yield Published(Source(html(), self.path, "html"), origins, repeats=True)
         if self.docstrings and any(name in self.app.extensions for name in _DOCSTRING_STYLES):
-            yield docstrings._replace(shows=split_at_colon(html))
+            yield docstrings._replace(shows=split_at_colon(html()))
 
     def _translations(self) -> Iterator[Path]:
         config = self.app.config

@@ -9,6 +9,7 @@ from types import FunctionType
 
 from llm_residue.rules.context import (
     audience,
+    fences,
     links,
     mention,
     place,
@@ -22,7 +23,7 @@ from llm_residue.rules.forms.match import Match
 
 TESTS: dict[str, Callable[[Match], bool]] = {
     name.replace("_", "-"): test
-    for module in (audience, links, mention, place, purpose, reply, slots, speech, tokens)
+    for module in (audience, fences, links, mention, place, purpose, reply, slots, speech, tokens)
     for name, test in vars(module).items()
     if isinstance(test, FunctionType) and test.__module__ == module.__name__ and name[0] != "_"
 }

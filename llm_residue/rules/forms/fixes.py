@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 
+from llm_residue.formats.fence_edits import named, unfenced
 from llm_residue.model.text import Drop, Edit, Edits
 from llm_residue.rules.forms.line_fixes import LINE_FIXES
 from llm_residue.rules.forms.link_fixes import WEB_TARGET, remove_parameter, safe_url, use_target
@@ -74,8 +75,13 @@ def drop_container(match: Match) -> Edits:
 
 
 def unfence(match: Match) -> Edits:
-    """Delete a fence that encloses the whole page."""
-    return tuple(Drop(*line) for line in match.document.enclosing_fence(match.start))
+    """Delete the lines of a fence round content. That is safe if it encloses the whole page."""
+    return unfenced(match.document, match.block)
+
+
+def name_language(match: Match) -> Edits:
+    """Move a language's name into the fence below it."""
+    return named(match.document, match.start, match.group("language").lower())
 
 
 _PLANS: tuple[Callable[[Match], Edits], ...] = (
@@ -90,6 +96,7 @@ _PLANS: tuple[Callable[[Match], Edits], ...] = (
     use_target,
     drop_container,
     unfence,
+    name_language,
     *LINE_FIXES,
 )
 FIXES = {plan.__name__.replace("_", "-"): plan for plan in _PLANS}

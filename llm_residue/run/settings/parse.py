@@ -40,6 +40,7 @@ def _parsers(file: Path) -> dict[str, Callable[[object], object]]:
         "tracking": lambda value: one_of(value, ("all", "assistants")),
         "strip_tracking": flag,
         "code_blocks": flag,
+        "renderer": lambda value: one_of(value, ("mkdocs", "github")),
         "baseline": lambda value: folder / string(value),
         "exclude": lambda value: tuple(_glob(pattern, folder) for pattern in strings(value)),
         "formats": lambda value: {

@@ -1,0 +1,153 @@
+"""Markup that a page's format does not know, so that it shows as it was typed."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from llm_residue.formats.signs import is_rst
+from llm_residue.formats.source import Passage
+from llm_residue.model.text import Edit, Repair
+
+_LINK = re.compile(
+    r"\[(?<![\w\]\\`]\[)(?P<label>(?:[^\[\]\n]|\n(?!\s*\n)){1,300})\]"
+    r"\((?P<url>(?:https?://|mailto:)(?:[^\s()]|\([^\s()]*\))+|[\w./-]+\.(?:md|rst|html|png|svg))\)",
+    re.ASCII,
+)
+_HEADING = re.compile(r"#(?<![^\n]#)#{0,5} +[^\s#].*")
+_FENCE = re.compile(r"```(?<![^\s]```)[\w+#-]*[ \t]*(?=\n)")
+_TABLE_RULE = re.compile(r"\|(?<![^\n]\|)(?: ?:?-{3,}:? ?\|){2,}")
+_ESCAPED_BOLD = re.compile(
+    r"\\\*(?<![*\\/a-zA-Z\d]\\\*)\\\*(?P<text>[^\s*\\/.,](?:[^*\n]{0,300}[^\s*\\/(])?)"
+    r"\\\*\\\*(?![a-zA-Z\d]|\\\*)"
+)
+_ESCAPED_HEADING = re.compile(r"\\#(?<![^\n]\\#)(?:\\?#){1,5}(?= +[^\s\\#])")
+_BULLET = re.compile(r"•(?<![^\s]•)(?:\t| +)(?=\S)")
+_CHAT_ITEM = re.compile(r"^(?P<indent>[ \t]*)(?:•|(?P<number>\d+\.)(?=\t))[ \t]+", re.MULTILINE)
+_DASH = re.compile(r"⸻(?<![^\n]⸻)(?=[ \t]*$)", re.MULTILINE)
+
+Kind = Literal[
+    "markdown-link",
+    "markdown-heading",
+    "markdown-fence",
+    "markdown-table",
+    "escaped-bold",
+    "escaped-heading",
+    "chat-bullets",
+    "chat-rule",
+]
+
+
+class Foreign(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    edits: tuple[Edit, ...] = ()
+
+
+def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
+    """`joins_lines` says that the renderer is known to run a paragraph's lines together."""
+    if is_rst(passage):
+        yield from _links(passage)
+        yield from _markdown_blocks(passage)
+    else:
+        yield from _bullets(passage, joins_lines)
+        for found in _in_prose(passage, _ESCAPED_HEADING):
+            marks = Repair(*found.span(), found[0].replace("\\", ""), safe=False)
+            yield Foreign("escaped-heading", *passage.line_span(found.start()), (marks,))
+    for found in _in_prose(passage, _ESCAPED_BOLD):
+        bold = Repair(*found.span(), f"**{found['text']}**", safe=False)
+        yield Foreign("escaped-bold", *found.span(), (bold,))
+    for found in _in_prose(passage, _DASH):
+        is_alone = passage.document.text_of(passage.document.block_at(found.start())) == found[0]
+        rule = Repair(*found.span(), "----" if is_rst(passage) else "---", safe=False)
+        yield Foreign("chat-rule", *found.span(), (rule,) if is_alone else ())
+
+
+def _in_prose(passage: Passage, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    for found in pattern.finditer(passage.text):
+        document = passage.document
+        block = document.block_at(found.start())
+        if document.zone_at(found.start()) == "prose" and document.is_own_markup(block):
+            yield found
+
+
+def _links(passage: Passage) -> Iterator[Foreign]:
+    text = passage.text
+    for found in _in_prose(passage, _LINK):
+        document = passage.document
+        start, end = found.span()
+        block = document.block_at(start)
+        if text.count("`", block.start, start) % 2:  # interpreted text, which shows it on purpose
+            continue
+        is_picture = text.endswith("!", 0, start)
+        # reST's inline markup cannot nest, and needs a gap on each side.
+        is_plain = not (
+            is_picture
+            or block.role != "paragraph"
+            or re.search(r"[<>`*\\]", found["label"])
+            or text.count("*", block.start, start) % 2
+            or text.count("**", block.start, start) % 2
+            or not re.fullmatch(r"""[\s("']?""", text[start - 1 : start])
+            or not re.fullmatch(r"""[\s.,;:!?)"']?""", text[end : end + 1])
+        )
+        link = document.link_markup(found["label"], found["url"])
+        edit = Repair(start, end, link, safe=":" in found["url"])
+        yield Foreign("markdown-link", start - is_picture, end, (edit,) if is_plain else ())
+
+
+def _markdown_blocks(passage: Passage) -> Iterator[Foreign]:
+    text = passage.text
+    for found in _in_prose(passage, _HEADING):
+        block = passage.document.block_at(found.start())
+        # One `#` also starts a shell comment, so it must be a capitalised paragraph of its own.
+        is_title = block.end == found.end() and found[0][2].isupper() and found[0][-1] not in ".:"
+        is_heading = found[0].startswith("##") or is_title
+        if block.role != "heading" and block.start == found.start() and is_heading:
+            yield Foreign("markdown-heading", *found.span())
+    for found in _in_prose(passage, _TABLE_RULE):
+        yield Foreign("markdown-table", *found.span())
+    is_inside = False
+    for found in _FENCE.finditer(text):
+        first = passage.line_span(found.start())[0]
+        if text[first : found.start()].strip():
+            continue
+        if passage.document.block_at(found.start()).role in ("paragraph", "term"):
+            is_inside = not is_inside or bool(found[0].strip("` \t"))
+            if is_inside and "```" in text[found.end() : found.end() + 20_000]:
+                yield Foreign(
+                    "markdown-fence", found.start(), found.start() + len(found[0].strip())
+                )
+
+
+def _bullets(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
+    """One finding for each run of lines. A tab before the first makes a code block of them."""
+    text, done = passage.text, 0
+    for found in _BULLET.finditer(text):
+        first = passage.line_span(found.start())[0]
+        indent = text[first : found.start()]
+        has_tabs = found[0] == "•\t" and indent.endswith("\t")
+        if found.start() < done or indent.strip() or not (has_tabs or joins_lines):
+            continue
+        document = passage.document
+        block = document.block_at(found.start())
+        is_indented_code = block.role == "code" and not block.inline and has_tabs
+        is_prose = block.role == "paragraph" and document.is_own_markup(block)
+        items = list(_CHAT_ITEM.finditer(text, block.start, done := block.end))
+        runs_on = any(
+            item.start() > block.start
+            and not text.endswith(("  \n", "\\\n", ">\n"), 0, item.start())
+            for item in items[1:]
+        )
+        if is_indented_code or (is_prose and (has_tabs or runs_on)):
+            edits = () if block.parent else tuple(_as_list(items, block.start))
+            yield Foreign("chat-bullets", found.start(), passage.line_span(first)[1], edits)
+
+
+def _as_list(items: list[re.Match[str]], block_start: int) -> Iterator[Edit]:
+    """A chat window indents all items alike, so bullets after a number are taken to be under it."""
+    is_under_number = False
+    for item in items:
+        is_under_number = is_under_number or bool(item["number"])
+        marker = item["number"] or ("    -" if is_under_number else "-")
+        gap = "\n" if item is items[0] and item.start() > block_start else ""
+        yield Repair(*item.span(), f"{gap}{marker} ", safe=False)

@@ -1,0 +1,215 @@
+"""LaTeX that stands outside code and outside the delimiters that every renderer of math knows."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from llm_residue.formats.signs import has_lone_bracket, is_rst
+from llm_residue.formats.source import Passage
+from llm_residue.model.text import Edit, Repair
+
+_GREEK = (
+    "alpha|beta|gamma|delta|(?:var)?epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau"
+    "|(?:var)?phi|chi|psi|omega|Gamma|Delta|Theta|Lambda|Pi|Sigma|Phi|Psi|Omega"
+)
+_SYMBOLS = (
+    "times|cdots?|div|pm|approx|sim|equiv|propto|[lg]eq?|neq|in|notin|subset(?:eq)?|cup|cap|infty"
+    "|partial|nabla|forall|exists|to|[rR]ightarrow|[lL]eftarrow|ldots|dots|quad|circ|odot|mid"
+    "|sin|cos|tan|log|ln|exp|min|max|lim|left|right|sum|prod|int"
+)
+_WITH_ARGUMENT = (
+    r"(?:[dt]?frac|sqrt|text|math(?:bf|bb|rm|cal)|hat|bar|vec|tilde|overline|boxed|operatorname)\{"
+    r"|(?:sum|prod|int|lim)_"
+)
+_COMMAND = re.compile(rf"\\(?<!\\\\)(?:{_WITH_ARGUMENT}|(?:{_GREEK}|{_SYMBOLS})(?![a-zA-Z]))")
+_SURE_COMMAND = re.compile(rf"\\(?:{_WITH_ARGUMENT})")
+
+_IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t>]*\n))"
+# One pass decides what encloses what, as a renderer does. The parser has the last word on code.
+_ENCLOSED = re.compile(
+    rf"""`(?P<fence>``++)(?s:.*?)`(?P=fence)
+      | `(?P<ticks>`?+){_IN_PARAGRAPH}{{1,2000}}?`(?P=ticks)
+      | ::(?:(?<=math::).*|(?<=code-block::).*|)\n(?:[ \t]*\n|[ \t].*\n)+
+      | \$\$(?s:.{{1,5000}}?)\$\$
+      | \${_IN_PARAGRAPH}{{1,1000}}?\$
+      | \\begin\{{(?P<name>[a-zA-Z*]+)\}}(?s:.{{1,5000}}?)\\end\{{(?P=name)\}}
+      | <math\b(?s:.{{1,5000}}?)</math>
+      | \\\\[(\[]{_IN_PARAGRAPH}{{1,2000}}?\\\\[)\]]
+      | \\\((?P<inline>{_IN_PARAGRAPH}{{1,1000}}?)\\\)
+      | \\\[(?P<display>(?s:.{{1,2000}}?))\\\]
+      | \\[\\`$]""",
+    re.VERBOSE,
+)
+# A line with only `=` makes a heading of the lines above, and a second copy writes that as `#`.
+_LOST_DISPLAY = re.compile(
+    r"\[(?: *\n(?P<lines>(?:.*\n){1,40}?)[ \t>]*| (?P<line>.{1,1000}) )\](?= *$)", re.MULTILINE
+)
+_MARGIN = re.compile(r"[ \t>]*(?:#+ |[-*] |\d+\. )?")
+_GROUP = r"\((?:[^()\n]|\([^()\n]*\))*+\)"
+_LOST_INLINE = re.compile(
+    rf"\((?<![\w\]\\}})]\()(?P<line>(?:[^()\n]|{_GROUP}){{2,300}}+)\)", re.ASCII
+)
+_TEXT_ARGUMENT = re.compile(r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[_^]\{[^{}]*\}")
+_WORDS = re.compile(r"[^\W\d_]{3,}\W? [^\W\d_]{2,}|[\u2e80-\ud7ff]|\0")
+_PATH = re.compile(r"(?:(?<![\\a-zA-Z])[a-zA-Z]{3,}|:)\\")
+_DATA = re.compile(r"""["`\0]|://|\]\(|,\s*$|^\s*[-{<']""", re.MULTILINE)
+_NEVER_LATEX = re.compile(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
+_OPERATION = re.compile(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
+_ESCAPED = re.compile(r"\\[-_*.#<>\[=+!]")
+_OTHER_MATH_SYNTAX = re.compile(r"\$|\{[{%][ <%]|<[a-zA-Z]|\\(?:begin|end|f\[|newcommand)|\\[)\]]")
+_RENDERED_SYMBOL = re.compile(r"[α-ωΑ-Ω×⋅≤≥≈≠→∑∏∫∞∈∂∇]|(?<=\S)=(?=\S)")
+
+Kind = Literal[
+    "brackets",  # in \( … \) or \[ … \]
+    "lost",  # in the ( … ) or [ … ] that is left of those
+    "doubled",  # between two copies of its rendered text
+    "bare",
+]
+
+
+class Formula(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    latex: str = ""
+    is_display: bool = False
+
+
+def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
+    """Only a passage that has a candidate is parsed."""
+    text = passage.text
+    with_brackets = with_brackets and ("\\)" in text or "\\]" in text)
+    if not (with_brackets or _COMMAND.search(text) or has_lone_bracket(text)):
+        return
+    enclosed = list(_ENCLOSED.finditer(text))
+    if with_brackets:
+        yield from (f for f in _in_brackets(enclosed) if _is_markup(passage, f.start))
+    rest = _without(text, [found.span() for found in enclosed])
+    lost = [formula for formula in _lost_displays(text, rest) if _is_markup(passage, formula.start)]
+    yield from lost
+    rest = _without(rest, [(formula.start, formula.end) for formula in lost])
+    done = 0
+    for command in _COMMAND.finditer(rest):
+        if command.start() >= done:
+            start, done = passage.line_span(command.start())
+            found = list(_in_line(rest, start, done))
+            if found and not _may_be_math(passage, rest, command.start()):
+                yield from (formula for formula in found if _is_markup(passage, formula.start))
+
+
+def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...]:
+    """The formula in the delimiters of the passage's format."""
+    text, (_, start, end, latex, is_display) = passage.text, formula
+    block = passage.document.block_at(start)
+    if not latex or end > block.end or (is_display and block.role != "paragraph"):
+        return ()
+    is_alone = not text[block.start : start].strip() and not text[end : block.end].strip()
+    # Delimiters that touch a letter are plain text in reST and on GitHub.
+    touches = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
+    if not is_rst(passage):
+        if is_display:
+            return (Repair(start, end, f"$${latex}$$", safe and (is_alone or bool(passage.cell))),)
+        is_plain = "$" not in _ENCLOSED.sub("", text[block.start : block.end])
+        safe = safe and is_plain and (not touches or bool(passage.cell))
+        return (Repair(start, end, f"${latex.strip()}$", safe),)
+    if not is_display:
+        return () if touches else (Repair(start, end, f":math:`{latex.strip()}`", safe),)
+    indent = " " * (passage.position(start)[1] + 2)
+    lines = "\n".join(indent + line.strip() for line in latex.strip().split("\n"))
+    return (Repair(start, end, f".. math::\n\n{lines}", safe),) if is_alone else ()
+
+
+def delimiters(passage: Passage, is_display: bool) -> str:
+    """As a message names them."""
+    if is_rst(passage):
+        return "a math directive" if is_display else ":math:`…`"
+    return "$$…$$" if is_display else "$…$"
+
+
+def _in_brackets(enclosed: list[re.Match[str]]) -> list[Formula]:
+    """Converters escape plain brackets in the same way, so the content must be mathematics."""
+    formulas = [
+        Formula("brackets", *found.span(), found[kind], kind == "display")
+        for found in enclosed
+        if (kind := found.lastgroup) in ("inline", "display")
+        and not found.string[found.start() - 1 : found.start()].encode().isalnum()
+    ]
+    sure = {formula for formula in formulas if _is_formula(formula.latex)}
+    # Beside those, a lone letter is a variable. Elsewhere it numbers an item.
+    variable = re.compile(r" ?[a-zA-Z](?:\([a-z]\))? ?" if sure else " [a-zA-Z] ")
+    return [f for f in formulas if f in sure or (not f.is_display and variable.fullmatch(f.latex))]
+
+
+def _is_formula(latex: str) -> bool:
+    if _NEVER_LATEX.search(latex):
+        return False
+    if _COMMAND.search(latex):
+        return True
+    is_spaced = latex[0].isspace() and latex[-1].isspace()
+    is_text = (
+        _ESCAPED.search(latex) or _WORDS.search(latex) or re.search(r"(?:^|\s)-[a-z]{2}", latex)
+    )
+    has_words = not is_spaced and re.search("[a-zA-Z]{3}", latex)
+    return bool(_OPERATION.search(latex)) and not is_text and not has_words
+
+
+def _lost_displays(text: str, rest: str) -> Iterator[Formula]:
+    position = 0
+    while found := _LOST_DISPLAY.search(rest, position):
+        position = found.start() + 1
+        if not _MARGIN.fullmatch(rest, rest.rfind("\n", 0, position) + 1, found.start()):
+            continue
+        latex = text[position : found.end() - 1]
+        has_command = _COMMAND.search(latex) or "\\begin{" in latex
+        if has_command:
+            is_latex = not _NEVER_LATEX.search(latex)
+        else:
+            is_latex = bool(found["lines"] and _OPERATION.search(latex)) and not _DATA.search(latex)
+        if is_latex and latex.count("[") == latex.count("]"):
+            yield Formula("lost", *found.span(), latex, True)
+            position = found.end()
+
+
+def _in_line(rest: str, start: int, end: int) -> Iterator[Formula]:
+    """Each formula in parentheses, or else the line's first command that only LaTeX has."""
+    lost = [
+        Formula("lost", *found.span(), found["line"])
+        for found in _LOST_INLINE.finditer(rest, start, end)
+        if _COMMAND.search(found["line"])
+        and not _PATH.search(found["line"])
+        and not _WORDS.search(_TEXT_ARGUMENT.sub("#", found["line"]))
+    ]
+    line = _without(rest[start:end], [(f.start - start, f.end - start) for f in lost])
+    for command in _COMMAND.finditer(line):
+        before, after = line[: command.start()][-80:], line[command.end() :][:120]
+        is_doubled = set(_RENDERED_SYMBOL.findall(before)) & set(_RENDERED_SYMBOL.findall(after))
+        if is_doubled or _SURE_COMMAND.match(command[0]):
+            last = start + command.start() + len(command[0].rstrip("{_"))
+            yield Formula("doubled" if is_doubled else "bare", start + command.start(), last)
+            return
+    yield from lost
+
+
+def _may_be_math(passage: Passage, rest: str, offset: int) -> bool:
+    """A delimiter that found no partner, a tag or a macro may be how this site writes math."""
+    block = passage.document.block_at(offset)
+    near = max(block.start, offset - 2000), min(block.end, offset + 2000)
+    before, after = passage.text[near[0] : offset], passage.text[offset : near[1]]
+    has_dollars = "$$" in before + after or ("$" in before and "$" in after)
+    return has_dollars or bool(_OTHER_MATH_SYNTAX.search(rest, *near))
+
+
+def _is_markup(passage: Passage, offset: int) -> bool:
+    """Whether it is prose in which a backslash escapes. In HTML, MathJax gets to read it."""
+    document = passage.document
+    block = document.block_at(offset)
+    return document.zone_at(offset) == "prose" and document.is_own_markup(block)
+
+
+def _without(text: str, spans: list[tuple[int, int]]) -> str:
+    """Of the same length, with NUL in the spans."""
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [text[position:start], "\0" * (end - start)]
+        position = end
+    return "".join([*pieces, text[position:]])

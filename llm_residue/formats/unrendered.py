@@ -1,0 +1,86 @@
+"""Blocks that GitHub renders and that some sites take for plain text."""
+
+import re
+from collections.abc import Iterator
+
+from llm_residue.formats.document import Document
+from llm_residue.formats.source import Passage
+from llm_residue.model.block import Block
+from llm_residue.model.text import Edit, Repair, Span
+
+_ALERT = re.compile(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\](?=[ \t]*\n)", re.IGNORECASE)
+# Python-Markdown starts a block only after a blank line or a heading. `1)` is never an item there.
+_BREAK_OR_ITEM = re.compile(r"\n[ \t>]*+(?:(?P<item>(?:[-+*]|\d+\.) +\S.*)|#.*|(?=\n))")
+_TABLE_RULE = re.compile(r"\n[ \t>]*+(?=.*\|)[|:]* ?:?-[-|: ]*(?=\n|\Z)")
+_ENDS_BLOCK = ("heading", "term", "rule", "metadata")
+_METADATA = re.compile(r"[\w-]+:")  # MkDocs takes such first lines out of the page
+_ITEM = re.compile(r"[ \t>]*(?:[-+*]|\d+\.) ")
+_MARGIN = re.compile(r"[ \t>]*")
+_TAKEN_OUT = re.compile(r"[ \t>]*(?:\{[{%:!#]|-+8<-+|<)")  # a macro, an include or HTML
+
+
+def alerts(passage: Passage) -> Iterator[Span]:
+    for found in _ALERT.finditer(passage.text):
+        first = passage.line_span(found.start())[0]
+        if passage.text[first : found.start()].strip() == ">":
+            block = passage.document.block_at(found.start())
+            if block.role == "paragraph" and block.start == first:
+                yield found.span()
+
+
+def tight_lists(passage: Passage) -> Iterator[Span]:
+    """The first line of each list that touches a paragraph above it."""
+    in_list, last_break = False, 0
+    for found in _BREAK_OR_ITEM.finditer(f"\n{passage.text}"):
+        if not found["item"]:
+            in_list, last_break = False, found.end()
+            continue
+        if not in_list and found.start() > last_break:
+            document = passage.document
+            item = document.block_at(found.start("item"))
+            is_first_line = item.start == found.start() and item.listed
+            if is_first_line and _continues_paragraph(document, item):
+                yield found.start("item") - 1, found.end() - 1
+        in_list = True
+
+
+def tight_tables(passage: Passage) -> Iterator[Span]:
+    """The header of each table that touches a paragraph above it."""
+    text = passage.text
+    for rule in _TABLE_RULE.finditer(text) if "|" in text else ():
+        start, end = passage.line_span(rule.start())
+        above = text[slice(*passage.line_span(start - 1))].strip(" \t>") if start else ""
+        if above and not above.startswith("#"):
+            document = passage.document
+            row = Block("cell", start, end)
+            cell = next(document.after(row._replace(start=start - 1)), row)
+            if cell.role == "cell" and cell.start <= end and _continues_paragraph(document, row):
+                yield end - len(text[start:end].lstrip(" \t>")), end
+
+
+def set_apart(passage: Passage, start: int) -> tuple[Edit, ...]:
+    """A blank line above the line at an offset. Indented, the block could change its place."""
+    first = passage.line_span(start)[0]
+    margin = passage.text[first:start]
+    above = _MARGIN.match(passage.text, passage.line_span(first - 1)[0])
+    is_level = above is not None and above[0] == margin
+    return (Repair(first - 1, first, f"\n{margin.rstrip()}\n", safe=is_level),)
+
+
+def _continues_paragraph(document: Document, block: Block) -> bool:
+    """Whether the lines above, up to a blank one, end in a paragraph and start no list item."""
+    touching: list[Block] = []
+    for above in document.before(block):
+        below = touching[-1] if touching else block
+        if document.text.count("\n", above.end, below.start) > 1 or above.role in _ENDS_BLOCK:
+            break
+        touching.append(above)
+    if not touching or touching[0].role != "paragraph" or not document.is_own_markup(touching[0]):
+        return False
+    if not touching[-1].start and _METADATA.match(document.text):
+        return False
+    if _TAKEN_OUT.match(document.text, document.line_span(block.start - 1)[0]):
+        return False
+    return not any(
+        above.role == "marker" or _ITEM.match(document.text, above.start) for above in touching
+    )

@@ -1,0 +1,39 @@
+"""`broken-fence`: a fence that never closes, or closes wrongly."""
+
+from collections.abc import Iterator
+
+from llm_residue.formats import signs
+from llm_residue.formats.fences import Fault
+from llm_residue.model.finding import quote
+from llm_residue.rules.damage.wrapper import is_wrapper
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
+
+_MESSAGES: dict[Fault, str] = {
+    "unclosed": "is not closed, so {shows}. Add a closing fence where the code ends.",
+    "open": "is not closed, so {shows}. Add a closing fence.",
+    "empty": "has no partner, and shows as an empty box or as backticks. Remove it.",
+    "stray": "has no partner, so {shows}. Remove it, or add the fence that is missing.",
+    "glued": "has a closing fence that shares its line, so {shows}. Give that fence its own line.",
+    "short": "has a closing fence that is too short, so {shows}. Make the two alike.",
+    "long": "has a closing fence that is too long, so {shows}. Make the two alike.",
+    "nested": "is closed early by a fence inside it, so code and text change places after that. "
+    "Make the outer fence longer at both ends.",
+}
+
+
+def find(page: Page, rule: Rule) -> Iterator[Problem]:
+    for passage in page.passages_with(signs.of_broken_fence):
+        document, renderer = passage.document, page.renderer_of(passage)
+        is_strict = renderer.lacks("open fences")
+        for fault, start, end, _, is_open in document.broken_fences:
+            if fault in ("open", "long") and not is_strict:
+                continue
+            # `paste-debris` reports a fence that should not be there at all.
+            if is_wrapper(passage, document.block_at(start)):
+                continue
+            shows = "the text after it shows as code"
+            if is_strict and (is_open or fault == "long"):
+                shows = f"{renderer.name} shows it and any code as plain text"
+            message = f"{quote(passage.text[start:end])} {_MESSAGES[fault].format(shows=shows)}"
+            yield Problem(passage, start, end, rule.name, message, form=f"{fault}-fence")

@@ -1,0 +1,35 @@
+"""`broken-math`: LaTeX that readers see as source."""
+
+import re
+from collections.abc import Iterator
+
+from llm_residue.formats import signs
+from llm_residue.formats.math import Kind, delimited, delimiters, stray_formulas
+from llm_residue.model.finding import quote
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
+
+_MESSAGES: dict[Kind, str] = {
+    "brackets": "shows as LaTeX source, since {renderer} does not know these delimiters.",
+    "lost": "shows as LaTeX source, since its delimiters lost their backslashes.",
+    "doubled": "shows as LaTeX source between two copies of its rendered text. Delete the copies.",
+    "bare": "shows as LaTeX source, since its formula has no delimiters.",
+}
+_ABOUT_LATEX = re.compile(r"(?i)\b(?:la|ka)?tex\b|mathjax|\bcommands?\b|\bmacros?\b")
+
+
+def find(page: Page, rule: Rule) -> Iterator[Problem]:
+    for passage in page.passages_with(signs.of_stray_math):
+        renderer = page.renderer_of(passage)
+        has_math = not renderer.lacks("dollar math")
+        for formula in stray_formulas(passage, renderer.lacks("bracket math")):
+            kind, start, end = formula[:3]
+            near = max(passage.line_span(start)[0], start - 200), end
+            if kind != "brackets" and _ABOUT_LATEX.search(passage.text, *near):
+                continue
+            said = _MESSAGES[kind].format(renderer=renderer.name)
+            advice = f"Write it in {delimiters(passage, formula.is_display)}."
+            advice += "" if has_math else f" {renderer.math_advice}"
+            message = f"{quote(passage.text[start:end])} {said} {advice}"
+            edits = delimited(passage, formula, safe=kind == "brackets") if has_math else ()
+            yield Problem(passage, start, end, rule.name, message, None, edits, form=f"{kind}-math")

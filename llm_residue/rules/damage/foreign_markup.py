@@ -1,0 +1,46 @@
+"""`foreign-markup`: Markdown in reST, escaped Markdown, and a chat window's bullets."""
+
+import re
+from collections.abc import Iterator
+
+from llm_residue.formats import signs
+from llm_residue.formats.foreign import Foreign, Kind, foreign_markup
+from llm_residue.formats.source import Passage
+from llm_residue.model.finding import quote
+from llm_residue.rules.page import Page
+from llm_residue.rules.rule import Problem, Rule
+
+_IN_RST = "which reST shows as it is typed"
+_MESSAGES: dict[Kind, str] = {
+    "markdown-link": f"is a Markdown link, {_IN_RST}. Write `text <address>`__.",
+    "markdown-heading": f"is a Markdown heading, {_IN_RST}. Underline the title instead.",
+    "markdown-fence": "opens a Markdown code block, which reST runs together as text. "
+    "Use a code-block directive.",
+    "markdown-table": f"is part of a Markdown table, {_IN_RST}. Use a list-table directive.",
+    "escaped-bold": "shows its asterisks, and is not bold. Remove the backslashes.",
+    "escaped-heading": "shows its # signs, and is not a heading. Remove the backslashes.",
+    "chat-bullets": "has a chat window's bullet, so the items show as code or as running text. "
+    'Start each with "- ".',
+    "chat-rule": "is a chat window's rule, which shows as a long dash. Write a line of hyphens.",
+}
+_ABOUT_MARKUP = re.compile(
+    r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게"
+)
+
+
+def find(page: Page, rule: Rule) -> Iterator[Problem]:
+    for passage in page.passages_with(signs.of_foreign_markup):
+        for found in foreign_markup(passage, page.renderer_of(passage).lacks("line breaks")):
+            if not _is_shown_on_purpose(passage, found):
+                kind, start, end, edits = found
+                message = f"{quote(passage.text[start:end])} {_MESSAGES[kind]}"
+                yield Problem(passage, start, end, rule.name, message, None, edits, form=kind)
+
+
+def _is_shown_on_purpose(passage: Passage, found: Foreign) -> bool:
+    """Escapes are also how a page about markup shows some."""
+    if not found.kind.startswith("escaped"):
+        return False
+    block = passage.document.block_at(found.start)
+    near = max(block.start, found.start - 200), min(block.end, found.end + 200)
+    return bool(_ABOUT_MARKUP.search(passage.text, *near) or _ABOUT_MARKUP.search(block.header))

@@ -1,0 +1,221 @@
+"""Each row is a damaged text, with its findings marked, and what the fixes make of it."""
+
+import json
+from pathlib import Path
+
+import pytest
+from residue import unmarked
+
+from llm_residue import check_text, fix_text
+from llm_residue.formats.source import Source
+from llm_residue.model.settings import Settings
+from llm_residue.run.check import check_source
+from llm_residue.run.fix.apply import fix_source
+
+SAFE, UNSAFE, NONE = "safe", "unsafe", "none"
+TEXT = "Jobs run hourly.\n\n## Times\n\nAt noon.\n\n## Logs\n\nThey rotate.\n"
+TABLE = "| Job | Hour |\n|---|---|\n| sync | 3 |\n"
+
+# Each key is a rule and a place: a suffix, a renderer of Markdown pages, or a notebook's cell.
+DAMAGED = {
+    ("paste-debris", "md"): [
+        ("Run:\n\n⟦Bash⟧\n\n```\nmake\n```\n", SAFE, "Run:\n\n```bash\nmake\n```\n"),
+        ("Run:\n⟦python⟧\n```python\nrun()\n```\n", SAFE, "Run:\n```python\nrun()\n```\n"),
+        ("⟦text⟧\n\n```vb\nRun\n```\n", SAFE, "```vb\nRun\n```\n"),
+        ("⟦sql⟧\n\nCopiar\n\n```\nEND;\n```\n", SAFE, "```sql\nEND;\n```\n"),
+        ("⟦Code snippet⟧\n\n```\nA --> B\n```\n", SAFE, "```\nA --> B\n```\n"),
+        (
+            "- Run:\n\n  ⟦C++⟧\n\n  ```\n  f();\n  ```\n",
+            SAFE,
+            "- Run:\n\n  ```c++\n  f();\n  ```\n",
+        ),
+        (
+            f"---\na: b\n---\n\n⟦```markdown⟧\n# A\n\n{TEXT}```\n",
+            SAFE,
+            f"---\na: b\n---\n\n# A\n\n{TEXT}",
+        ),
+        (f"---\na: b\n---\n\n⟦```markdown⟧\n{TEXT}```\n", SAFE, f"---\na: b\n---\n\n{TEXT}"),
+        (f"⟦````markdown⟧\n{TEXT}", SAFE, TEXT),
+        (f"# A\n\n⟦```markdown⟧\n{TEXT}```\n", UNSAFE, f"# A\n\n{TEXT}"),
+        (f"# A\n\n⟦````md⟧\n{TEXT}```\n\nBy Ann.\n", UNSAFE, f"# A\n\n{TEXT}\nBy Ann.\n"),
+        (
+            f"# A\n\n⟦```md⟧\n{TEXT}\n```sh\nmake\n```\n```\n\nBy Ann.\n",
+            UNSAFE,
+            f"# A\n\n{TEXT}\n```sh\nmake\n```\n\nBy Ann.\n",
+        ),
+        (
+            f"Jobs.\n\nBelow is the revised part:\n\n⟦```md⟧\n{TEXT}```\n",
+            UNSAFE,
+            f"Jobs.\n\nBelow is the revised part:\n\n{TEXT}",
+        ),
+    ],
+    ("broken-math", "md"): [
+        ("⟦[\nh = \\cos(t)\n]⟧\n", UNSAFE, "$$\nh = \\cos(t)\n$$\n"),
+        ("So:\n⟦[  \nh = a + b  \n]⟧\n", UNSAFE, "So:\n$$  \nh = a + b  \n$$\n"),
+        ("⟦[ h = \\frac{a}{b} ]⟧\n", UNSAFE, "$$ h = \\frac{a}{b} $$\n"),
+        ("⟦[\n\\hat{h}\n=\na\n]⟧\n", NONE, ""),
+        (
+            "With ⟦( \\mu = 3 )⟧ and ⟦(O(n \\log n))⟧.",
+            UNSAFE,
+            "With $\\mu = 3$ and $O(n \\log n)$.",
+        ),
+        ("R=TPTP+FNR = ⟦\\frac⟧{TP}{TP + FN}R=TP+FNTP", NONE, ""),
+        ("The rate α⟦\\alpha⟧α is small.", NONE, ""),
+        ("It is ⟦\\frac⟧{a}{b} at most.", NONE, ""),
+    ],
+    ("broken-math", "cell"): [
+        ("With ⟦\\( R^2 = 1 \\)⟧ and ⟦\\(x\\)⟧.", SAFE, "With $R^2 = 1$ and $x$."),
+        ("So:\n⟦\\[\nh = \\pi\n\\]⟧", SAFE, "So:\n$$\nh = \\pi\n$$"),
+        ("It costs $5 if ⟦\\( x \\)⟧.", UNSAFE, "It costs $5 if $x$."),
+    ],
+    ("broken-math", "github"): [
+        ("With ⟦\\(a_i\\)⟧ fixed.", SAFE, "With $a_i$ fixed."),
+        ("The ⟦\\( n \\)⟧th job.", UNSAFE, "The $n$th job."),
+    ],
+    ("broken-math", "rst"): [
+        ("With ⟦\\( \\mu = 3 \\)⟧ fixed.", SAFE, "With :math:`\\mu = 3` fixed."),
+        (
+            "So:\n\n⟦\\[\nh = \\pi\n\\]⟧\n\nDone.\n",
+            SAFE,
+            "So:\n\n.. math::\n\n   h = \\pi\n\nDone.\n",
+        ),
+        ("The ⟦\\( n \\)⟧th job.", NONE, ""),
+    ],
+    ("foreign-markup", "rst"): [
+        ("See ⟦[the log](https://a.org/l)⟧.", SAFE, "See `the log <https://a.org/l>`__."),
+        ("See ⟦[the log](log.md)⟧.", UNSAFE, "See `the log <log.md>`__."),
+        ("See **⟦[the log](https://a.org/l)⟧**.", NONE, ""),
+        ("⟦![A chart](chart.png)⟧", NONE, ""),
+        ("⟦# Jobs⟧\n\n⟦### Step 3: Run⟧\nRun it.\n", NONE, ""),
+        ("Run:\n\n⟦```sh⟧\nmake\n```\n\nOr:\n\n⟦```⟧\nmake all\n```\n", NONE, ""),
+        ("| Job | Hour |\n⟦|---|---|⟧\n| sync | 3 |\n", NONE, ""),
+        ("One.\n\n⟦⸻⟧\n\nTwo.\n", UNSAFE, "One.\n\n----\n\nTwo.\n"),
+    ],
+    ("foreign-markup", "md"): [
+        ("⟦\\*\\*Note:\\*\\*⟧ it ⟦\\*\\*drifts\\*\\*⟧.", UNSAFE, "**Note:** it **drifts**."),
+        ("⟦\\#\\# Logs⟧\n\nThey rotate.\n", UNSAFE, "## Logs\n\nThey rotate.\n"),
+        ("It takes:\n\t⟦•\ta name⟧\n\t•\tan hour\n", UNSAFE, "It takes:\n\n- a name\n- an hour\n"),
+        (
+            "## Steps\n\n\t1.\tBuild\n\t⟦•\twith make⟧\n",
+            UNSAFE,
+            "## Steps\n\n1. Build\n    - with make\n",
+        ),
+        ("One.\n\n⟦⸻⟧\n\nTwo.\n", UNSAFE, "One.\n\n---\n\nTwo.\n"),
+    ],
+    ("foreign-markup", "github"): [("⟦• a name⟧\n• an hour\n", UNSAFE, "- a name\n- an hour\n")],
+    ("unrendered-markup", "mkdocs"): [
+        ("It takes:\n⟦- a name⟧\n- an hour\n", SAFE, "It takes:\n\n- a name\n- an hour\n"),
+        ("# A\nIt takes:\n⟦1. a name⟧\n", SAFE, "# A\nIt takes:\n\n1. a name\n"),
+        ("> It takes:\n> ⟦- a name⟧\n", SAFE, "> It takes:\n>\n> - a name\n"),
+        ("!!! note\n    Use:\n    ⟦- a⟧\n", SAFE, "!!! note\n    Use:\n\n    - a\n"),
+        ("1. Build.\n\n    Wait.\n⟦2. Run.⟧\n", UNSAFE, "1. Build.\n\n    Wait.\n\n2. Run.\n"),
+        ("The jobs:\n⟦| Job | Hour |⟧\n|---|---|\n| sync | 3 |\n", SAFE, f"The jobs:\n\n{TABLE}"),
+        ("> ⟦[!TIP]⟧\n> Run it.\n", NONE, ""),
+    ],
+}
+WHOLE = {
+    "md": [
+        "Java\n\n```java\nrun();\n```\n\nKotlin\n\n```kotlin\nrun()\n```\n",
+        "Java\n\n```java\nrun();\n```\n\nIt prints 3.\n\nKotlin\n\n```kotlin\nrun()\n```\n",
+        "JSON\n\n```\n{}\n```\n\nYAML\n\n```\na: b\n```\n",
+        "Shell\n\n```text\nPipes\n```\n",
+        "## Bash\n\n```\nmake\n```\n\nDockerfile\n\n```\nFROM a\n```\n",
+        "This one is written in\nPython\n```\nrun()\n```\n",
+        "```\nimport a\n\njson\n```\n",
+        f"# A\n\nStart each page so:\n\n```markdown\n{TEXT}```\n",
+        f"# Report template\n\n```markdown\n{TEXT}```\n",
+        f"# A\n\nHere is an example:\n\n```markdown\n{TEXT}```\n",
+        f"# A\n\n```markdown\n## B\n## C\n```\n\n{TEXT}",
+        "With \\( h = \\cos(t) \\) and \\[ \\frac{a}{b} \\].",
+        "$$\n\\left[\nx^2\n\\right]\n\n( \\mu )\n[\na = b\n]\n$$\n",
+        "It is $f( \\mu )$ or ( $\\mu$ ), for $5 or $ \\frac{a}{b} $.",
+        "\\begin{align}\na = \\frac{1}{2}\n\\end{align}\n",
+        '[\n  "a = b",\n  "c"\n]\n\n[\n![A](a.png?w=3)\n](https://a.org)\n',
+        "The rate (LaTeX: \\alpha) is small. Type `( \\mu )` or `\\frac{a}{b}`.",
+        "It is in (C:\\tools\\bin) or (jobs\\log\\today).",
+        "Cards print as 4111\\*\\*\\*\\*, in C\\# too. Pass \\*\\*kwargs and \\*\\*options.",
+        "Match \\*\\*/logs/\\*\\* here.\n\n## 3\\. Logs\n\n\\# is a comment.",
+        "For bold text, type \\*\\*this\\*\\*.",
+        "• a name\n• an hour\n\nHome • Jobs\n\n```\n\t•\ta\n```\n",
+        f"It takes:\n- a name\n\nThe jobs:\n{TABLE}\n> [!TIP]\n> Run it.\n",
+    ],
+    "cell": [
+        "Run find \\( -name a \\) on the file\\(s\\), as in \\[30\\] and \\(a\\) \\(default=3\\).",
+        "With \\\\( x^2 \\\\) and $\\mu$.",
+        "<div>\nWith \\( x^2 \\).\n</div>",
+    ],
+    "github": ["• a name  \n• an hour\n", "It takes:\n- a name\n\n> [!TIP]\n> Run it.\n"],
+    "rst": [
+        "Write::\n\n    [a](https://a.org)\n\n    ## Logs\n\n    ```sh\n    make\n    ```\n",
+        "Write ``[a](https://a.org)`` or `[a](https://a.org)`, and call jobs[0](a.md).",
+        "msg\n```\nA string.\n\nrc\n```\nA sum.\n\n#. Go.\n\n# make all\n\n####\nJobs\n####\n",
+        ".. math::\n\n   \\frac{a}{b} ( \\mu )\n\nWith :math:`\\frac{a}{b}` and `\\sqrt{2}`.\n",
+        "• a name\n• an hour\n",
+    ],
+    "mkdocs": [
+        f"## Jobs\n- a name\n\n## Hours\n{TABLE}",
+        "- a name\n  that wraps\n- an hour:\n    - noon\n",
+        "1. Build:\n    ```\n    make\n    ```\n    Wait.\n2. Run.\n",
+        "!!! note\n    - a name\n\n```yaml\njobs:\n- a\n```\n",
+        "---\ntags:\n- a\n---\n- a name\n\n{% if a %}\n- b\n{% endif %}\n",
+        "With \\( x^2 \\).\n\n```md\n> [!TIP]\n> Run it.\n```\n",
+    ],
+}
+
+
+def in_place(place, text):
+    """The file's text, its name and its settings."""
+    if place == "cell":
+        return json.dumps({"cells": [{"cell_type": "markdown", "source": text}]}), "a.ipynb", None
+    if place in ("mkdocs", "github"):
+        return text, "page.md", Settings(renderer=place)
+    return text, f"page.{place}", None
+
+
+def fix_all(text, name, settings):
+    def check(source):
+        return check_source(source, settings or Settings())
+
+    return fix_source(Source(text, Path(name)), check, None, True)[0].text
+
+
+@pytest.fixture(autouse=True)
+def _no_site_above(project):
+    project({})
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("rule", "place", "example", "safety", "fixed"),
+    [(*key, *row) for key, rows in DAMAGED.items() for row in rows],
+)
+def test_damage_is_found_and_fixed(rule, place, example, safety, fixed, line_end):
+    text, expected = unmarked(example)
+    before = in_place(place, text.replace("\n", line_end))
+    after = in_place(place, (fixed or text).replace("\n", line_end))
+    assert [(f.rule, f.text) for f in check_text(*before)] == [(rule, one) for one in expected]
+    assert fix_text(*before) == (after if safety == SAFE else before)[0]
+    assert fix_all(*before) == after[0]
+    assert safety == NONE or check_text(*after) == []
+
+
+@pytest.mark.parametrize(
+    ("place", "text"), [(place, text) for place, texts in WHOLE.items() for text in texts]
+)
+def test_a_page_that_renders_well_passes(place, text):
+    assert check_text(*in_place(place, text)) == []
+
+
+@pytest.mark.parametrize(
+    ("config", "forms"),
+    [
+        ("site_name: A", ["tight-list", "alert", "brackets-math"]),
+        ("markdown_extensions: [pymdownx.arithmatex, callouts]", ["tight-list"]),
+        ("markdown_extensions: [mdx_breakless_lists]\n# - callouts", ["alert", "brackets-math"]),
+        ("INHERIT: base.yml", []),
+    ],
+)
+def test_check_learns_the_extensions_from_the_sites_config(project, check_json, config, forms):
+    page = "It takes:\n- a\n\n> [!TIP]\n> Use \\( x^2 \\).\n"
+    project({".llm-residue.toml": 'renderer = "mkdocs"', "mkdocs.yml": config, "docs/a.md": page})
+    assert [finding["form"] for finding in check_json("docs")[1]["findings"]] == forms
