@@ -92,6 +92,14 @@ def test_a_renamed_file_is_not_new(branch, project, since, save):
     assert since() == [("docs/a.md", 9, NEW), ("unrelated.md", 3, OLD)]
 
 
+def test_a_rename_to_another_format_or_in_one_that_the_settings_name(branch, since):
+    other = f"Other {OLD}.\n"
+    branch({"a.txt": PAGE, "b.md": other, ".llm-residue.toml": 'formats = { "*.txt" = "rst" }'})
+    Path("a.txt").rename("c.txt")
+    Path("b.md").rename("b.mdx")
+    assert since() == []
+
+
 def test_notebooks_by_their_cells(branch, project, since):
     moved, edited = f"Moved {OLD}", f"Kept {OLD}\n\nb"
     branch({"a.ipynb": notebook(moved, "a\nb\nc", edited)})

@@ -6,8 +6,6 @@ from lsprotocol import types
 
 from llm_residue import fix_text
 from llm_residue.commands.cli import main
-from llm_residue.editor.actions import quick_fixes
-from llm_residue.editor.buffer import Buffer
 
 A, B = "[cite: 1]", "[cite: 2]"
 
@@ -64,14 +62,14 @@ def test_fix_all_makes_only_safe_edits_and_can_be_asked_for_anywhere(editor):
     assert {action.kind for action in editor.actions(2, only=["quickfix"])} == {"quickfix"}
 
 
-def test_an_unsafe_fix_is_marked_and_not_preferred(project):
-    buffer = Buffer((project({}) / "a.md").as_uri(), "markdown")
-    buffer.update(f"a {A}")
-    [finding] = buffer.findings
-    unsafe = finding._replace(edits=tuple(edit._replace(safe=False) for edit in finding.edits))
-    action = next(quick_fixes(buffer, buffer.source, [unsafe]))
-    assert "unsafe" in action.title
-    assert not action.is_preferred
+def test_an_unsafe_fix_is_marked_not_preferred_and_left_out_of_fix_all(editor):
+    label = "ChatGPT said:\n\n"
+    editor.open("a.md", f"# Jobs\n\n{label}They run {A}.\n")
+    fix, _, everything = editor.actions(2)
+    assert "unsafe" in fix.title
+    assert not fix.is_preferred
+    assert editor.result_of(fix) == editor.text.replace(label, "")
+    assert editor.result_of(everything) == editor.text.replace(f" {A}", "")
 
 
 def test_it_follows_settings_and_baseline_on_disk(editor, project):

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections import Counter, defaultdict
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from subprocess import CalledProcessError
@@ -26,6 +26,7 @@ class Base:
         self._top = Path()
         self._top = Path(self._ask("rev-parse", "--show-toplevel").removesuffix("\n"))
         self._blobs: dict[Path, str] = {}
+        self._gone = cache(self._gone_by_line)
         self._submodules: set[Path] = set()
         for row in self._ask("ls-tree", "-r", "-z", self._merge_base(ref)).split("\0")[:-1]:
             entry, _, name = row.partition("\t")
@@ -55,18 +56,23 @@ class Base:
         if real in self._blobs:
             return next(iter(self._read([real], source.format)), None)
         lines = _distinct_lines(source)
-        shared = Counter(gone for line in lines for gone in self._gone_by_line.get(line, ()))
+        holders = self._gone(real.suffix, source.format)
+        shared = Counter(gone for line in lines for gone in holders.get(line, ()))
         for gone, count in shared.most_common(1):
             if 2 * count >= max(len(lines), len(_distinct_lines(gone))):
                 return gone
         return None
 
-    @cached_property
-    def _gone_by_line(self) -> dict[str, list[Source]]:
-        """git would know only the renames that are staged."""
-        gone = [path for path in self._blobs if format_of(path.name) and not os.path.lexists(path)]
+    def _gone_by_line(self, suffix: str, format: str) -> dict[str, list[Source]]:
+        """Deleted files, since git would know only the renames that are staged.
+
+        Those with the suffix are read in the format, which the settings may have given it.
+        """
+        gone = [path for path in self._blobs if not os.path.lexists(path)]
+        alike = [path for path in gone if path.suffix == suffix]
+        others = [path for path in gone if path.suffix != suffix and format_of(path.name)]
         holders = defaultdict(list)
-        for source in self._read(gone):
+        for source in self._read(alike, format) + self._read(others):
             for line in _distinct_lines(source):
                 holders[line].append(source)
         return holders
