@@ -46,7 +46,7 @@ class Stripper:
 
     def _check(self, source: Source) -> list[Finding]:
         found = find_problems(Page(source, self.settings, {RULE}))
-        problems = [problem for problem in found if not _is_in_code_cell(problem)]
+        problems = [problem for problem in found if not _is_in_code(problem)]
         if problems and self.samples:
             spans = [range(*code.span()) for code in self.samples.finditer(source.passages[0].text)]
             problems = [p for p in problems if not any(p.start in span for span in spans)]
@@ -54,11 +54,17 @@ class Stripper:
 
 
 def is_stripped(problem: Problem, settings: Settings) -> bool:
-    if not settings.strip_tracking or _is_in_code_cell(problem):
+    if not settings.strip_tracking or _is_in_code(problem):
         return False
     return problem.rule == RULE and bool(problem.edits) and all(e.safe for e in problem.edits)
 
 
-def _is_in_code_cell(problem: Problem) -> bool:
-    """A notebook's code is published as it stands, with the links in its comments."""
-    return bool(problem.passage.cell) and problem.passage.is_program
+def _is_in_code(problem: Problem) -> bool:
+    """A notebook's or an example's code is published as it stands, with its comments' links."""
+    passage = problem.passage
+    if not passage.is_program or problem.inner:
+        return False
+    if passage.cell:
+        return True
+    is_comment = passage.document.zone_at(problem.start) == "comment"
+    return is_comment and not passage.embedded_at(problem.start)

@@ -9,6 +9,7 @@ from sphinx.util.matching import get_matching_files
 
 from llm_residue.site.build import Output, files_under, host_part
 from llm_residue.site.published import file_origins
+from llm_residue_sphinx.generated import Gallery
 
 
 def templates_and_copies(app: Sphinx) -> Iterator[Path]:
@@ -23,7 +24,12 @@ def templates_and_copies(app: Sphinx) -> Iterator[Path]:
 
 
 def clean_sources(app: Sphinx, output: Output) -> None:
-    output.clean(files_under(Path(app.outdir, "_sources")), "rst")
+    folder, gallery = Path(app.outdir, "_sources"), Gallery(app)
+    for copy in files_under(folder):
+        page = Path(app.srcdir, str(copy.relative_to(folder)).removesuffix(".txt"))
+        if examples := file_origins(gallery.sources_of(page), "rst"):
+            output.clean_joined(copy, (origin.file for origin in examples))
+        output.clean([copy], "rst")
 
 
 def clean_rest(app: Sphinx, output: Output, started: float) -> None:

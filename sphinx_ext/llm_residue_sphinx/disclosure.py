@@ -9,6 +9,7 @@ from llm_residue.site.build import host_part
 from llm_residue.site.disclose import disclose, scrub_excerpts, without_prompts
 from llm_residue.site.published import file_origins
 from llm_residue_sphinx.extension import exit_on_error
+from llm_residue_sphinx.generated import Gallery
 from llm_residue_sphinx.pages import page_format
 
 
@@ -20,8 +21,12 @@ def connect(app: Sphinx) -> None:
 
 
 def _disclose_page(app: Sphinx, docname: str, text: list[str]) -> None:
-    if format := page_format(app, Path(app.env.doc2path(docname))):
+    page = Path(app.env.doc2path(docname))
+    if format := page_format(app, page):
         text[0] = disclose(text[0], format)
+    # A gallery shows an example's comments as code, where a label would pass for a sample.
+    for origin in file_origins(Gallery(app).sources_of(page), "rst"):
+        text[0] = scrub_excerpts(text[0], origin.file)
 
 
 def _disclose_include(app: Sphinx, path: Path, docname: str, text: list[str]) -> None:

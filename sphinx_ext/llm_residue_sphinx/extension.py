@@ -91,7 +91,8 @@ class Extension:
     def source_read(self, app: Sphinx, docname: str, text: list[str]) -> None:
         # Extensions that parse a piece of text on the side raise these events again.
         if not self.inputs or self.inputs.docname != docname:
-            self.inputs = Inputs(app, docname, text[0])
+            with exit_on_error():
+                self.inputs = Inputs(app, docname, text[0])
 
     def include_read(self, app: Sphinx, path: Path, docname: str, text: list[str]) -> None:
         if self.inputs:
@@ -117,7 +118,7 @@ class Extension:
             findings, files = self.build.check(inputs.path, inputs.texts(doctree))
         record_of(app.env).findings[inputs.docname] = findings
         # A mended docstring or a new suppression must make Sphinx read this document again.
-        for path in files - {inputs.path}:
+        for path in files - {inputs.page}:
             app.env.note_dependency(str(path))
         if self.build.settings.strip_tracking:
             strip_links(doctree, self.build)

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.i18n import docname_to_domain
 
-from llm_residue.formats.source import Source
+from llm_residue.formats.source import Source, read_source
 from llm_residue.site.published import (
     Origin,
     Published,
@@ -23,6 +23,7 @@ from llm_residue.site.published import (
     whole,
 )
 from llm_residue.site.rendered import myst_renderer, split_at_colon
+from llm_residue_sphinx.generated import AutoApi, Gallery
 from llm_residue_sphinx.published import DOCSTRING, FileInTree, as_html
 
 _FORMATS = {"restructuredtext": "rst", "markdown": "markdown", "myst-nb": "markdown"}
@@ -42,7 +43,10 @@ class Inputs:
 
     def __init__(self, app: Sphinx, docname: str, text: str) -> None:
         self.app = app
-        self.path = Path(app.env.doc2path(docname))
+        self.page = Path(app.env.doc2path(docname))
+        self.gallery, self.api = Gallery(app), AutoApi(app)
+        self.examples = self.gallery.sources_of(self.page)
+        self.path = next(iter(self.examples), self.api.module_of(self.page) or self.page)
         self.docname = docname
         self.text = text
         self.includes: dict[Path, list[str]] = {}  # the parts that were taken from each
@@ -51,8 +55,8 @@ class Inputs:
         self.converted: list[str] = []  # the same as reST, after napoleon and any other hook
 
     def texts(self, doctree: nodes.document) -> Iterator[Published]:
-        format = page_format(self.app, self.path)
-        files = [Source(self.text, self.path, format)] if format else []
+        format = page_format(self.app, self.page)
+        files = [Source(self.text, self.path, format)] if format and self.path == self.page else []
         has_cells = any(file.has_cells for file in files)  # then its doctree has the outputs too
         html = cache(lambda: as_html(doctree))
         renderer = myst_renderer(getattr(self.app.config, "myst_enable_extensions", None), html)
@@ -60,13 +64,20 @@ class Inputs:
             in_tree = FileInTree(doctree, self.path)
             prose_test = None if has_cells else in_tree.prose_test
             yield Published(file, prose_test=prose_test, renderer=renderer)
-        for file, _, _ in file_origins(self.includes, "markdown" if has_cells else format or "rst"):
+        for path in self.examples:
+            files.append(read_source(path, format_for(path, "rst")))
+            yield Published(files[-1])
+        included = (path for path in self.includes if not self.gallery.lists_examples(path))
+        for file, _, _ in file_origins(included, "markdown" if has_cells else format or "rst"):
             in_tree = FileInTree(doctree, file.path, self.includes[file.path])
             yield Published(
                 file, prose_test=in_tree.prose_test, shows=in_tree.shows, renderer=renderer
             )
             files.append(file)
         origins = cache(lambda: self._origins(files, doctree))
+        for name, docstring in self.api.shown_in(doctree).items():
+            self.docstrings.append(docstring)
+            self.converted.append(self.api.objects[name].docstring)
         docstrings, converted = (
             Published(
                 assembled(texts, self.path, "rst"), origins, repeats=True, for_markup=is_final
@@ -75,7 +86,7 @@ class Inputs:
         )
         if self.converted:
             yield converted
-        if has_cells:
+        if has_cells or self.examples:
             yield docstrings
             return
         yield Published(Source(html(), self.path, "html"), origins, repeats=True)
@@ -97,6 +108,7 @@ class Inputs:
         sources = {element.source or "" for element in doctree.findall(nodes.Element)}
         names = [name for name, _ in self.documented]
         names += (source.partition(DOCSTRING)[2] for source in sources)
+        names += (described := self.api.shown_in(doctree))
         written = [
             *doctree.settings.record_dependencies.list,
             *sorted(source.partition(DOCSTRING)[0] for source in sources),
@@ -105,17 +117,21 @@ class Inputs:
         paths = [
             *(Path(os.path.abspath(file)) for file in written),
             *sorted(self.app.srcdir / file for file in self.app.env.dependencies[self.docname]),
+            *self.api.files_with(described),
             *self._translations(),
             conf_file(self.app),
             *self._table_of_contents(),
         ]
         paths = [Path(os.path.normpath(path)) for path in paths]
-        others = [path for path in paths if all(path != file.path for file in checked)]
+        known = {self.page, *(file.path for file in checked)}
+        others = [p for p in paths if p not in known and not self.gallery.lists_examples(p)]
+        has_thumbnails = any("sphx-glr-thumb" in raw.astext() for raw in doctree.findall(nodes.raw))
         python = [path for path in others if path.suffix in (".py", ".pyi")]
         return [
             *map(whole, checked),
             *docstring_origins(python, "rst", names),
             *file_origins((path for path in others if path not in python), "markdown"),
+            *file_origins(self.gallery.examples() if has_thumbnails else (), "rst"),
         ]
 
 

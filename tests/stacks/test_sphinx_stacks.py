@@ -1,9 +1,10 @@
 """With the real extensions: one finding, in the author's file, and nothing left in any output."""
 
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
-from builds import files_holding, notebook, place, planted, real_builds, sphinx
+from builds import files_holding, notebook, place, planted, real_builds, run, sphinx
 
 pytestmark = real_builds
 
@@ -91,3 +92,94 @@ exclude_patterns = ["draft.html"]
     }
     project(files)
     assert sphinx().places == sorted([*planted(files), place("part.rst", "[cite", copy=1)])
+
+
+def test_gallery(project):
+    example = f'''\
+"""
+Adding [cite: 2]
+================
+
+Sums [cite: 3], as `here <{TRACKED}>`_.
+"""
+# @partially-generated
+
+# %%
+# Text [cite: 4], and ``[cite: 100]`` as code. See {TRACKED}
+#
+# .. llm-residue: ignore[citation-token]
+#
+# Accepted [cite: 101].
+
+# BEGIN AI SECTION prompt="secretword"
+x = "[cite: 102]"  # A comment [cite: 5].
+# END AI SECTION
+'''
+    files = {
+        "docs/conf.py": """\
+extensions = ["sphinx_gallery.gen_gallery", "llm_residue_sphinx"]
+sphinx_gallery_conf = {
+    "examples_dirs": "../examples", "gallery_dirs": "auto",
+    "image_scrapers": (), "reset_modules": (),
+}
+llm_residue = {"disclose": True, "strip_tracking": True}
+""",
+        "docs/index.rst": ".. toctree::\n\n   auto/index\n\n.. minigallery:: ../examples/add.py\n",
+        "examples/README.rst": "Examples\n========\n\nAll [cite: 1].\n",
+        "examples/add.py": example,
+        "examples/more/GALLERY_HEADER.rst": "More\n----\n\nOthers [cite: 6].\n",
+        "examples/more/less.py": '"""\nLess\n====\n\nTakes away [cite: 7].\n"""\n',
+    }
+    project(files)
+    assert sphinx().places == sorted(planted(files))
+    assert files_holding("out", "chatgpt") + files_holding("out", "secretword") == []
+    archives = [ZipFile(path) for path in Path("out").rglob("*.zip")]
+    zipped = b"".join(archive.read(name) for archive in archives for name in archive.namelist())
+    assert b"example.org" in zipped and b"chatgpt" not in zipped and b"secretword" not in zipped
+    assert all(Path(name).read_text() == text for name, text in files.items())
+
+    assert run("llm_residue", "check", "--write-baseline", "examples").code == 0
+    assert sphinx().findings == []
+
+
+def test_autoapi(project):
+    files = {
+        "docs/conf.py": """\
+extensions = ["autoapi.extension", "sphinx.ext.napoleon", "llm_residue_sphinx"]
+autoapi_dirs = ["../tools"]
+""",
+        "docs/index.rst": "Home\n====\n\n.. toctree::\n",
+        "tools/__init__.py": '"""Tools [cite: 1]."""\n\nfrom tools._core import Base, add\n\n'
+        '__all__ = ["add"]\n',
+        "tools/_core.py": '''\
+def add(a):
+    """Add [cite: 2].
+
+    Returns:
+        The sum [cite: 3].
+    """
+
+
+class Base:
+    def run(self):
+        """Run [cite: 4]."""
+''',
+        "tools/jobs.py": '''\
+from tools._core import Base
+
+
+class Job(Base):
+    """A job, with ``[cite: 100]`` as code.
+
+    .. llm-residue: ignore[citation-token]
+
+    Accepted [cite: 101].
+    """
+
+    def run(self): ...
+''',
+    }
+    project(files)
+    assert sphinx("-b", "dummy").places == sorted(planted(files))
+    assert run("llm_residue", "check", "--write-baseline").code == 0
+    assert sphinx("-b", "dummy").findings == []
