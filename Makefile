@@ -35,7 +35,7 @@ docs: .venv/.dev
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
 	touch $@
 
-.venv/lowest/.ready: pyproject.toml requirements-lowest.txt | .venv/.dev
+.venv/lowest/.ready: requirements-lowest.txt .venv/.dev
 	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile -q --python $(LOWEST) --resolution lowest-direct --no-deps --only-binary :all: \
 		$(addprefix --extra=,mkdocs sphinx griffe lsp) pyproject.toml > $(LOWEST)/pins.txt

@@ -8,6 +8,7 @@ from pathlib import Path
 import markdown
 import pytest
 from docutils.core import publish_parts
+from docutils.writers.html5_polyglot import Writer
 from markdown_it import MarkdownIt
 
 from llm_residue import Settings
@@ -111,7 +112,7 @@ def test_markdown_reads_the_same_and_keeps_its_other_findings(text):
 def test_rst_reads_the_same_and_keeps_its_other_findings(text):
     result, hidden = suppressed(text, "a.rst")
     assert hidden == 0
-    before, after = (publish_parts(t, writer="html5")["html_body"] for t in (text, result))
+    before, after = (publish_parts(t, writer=Writer())["html_body"] for t in (text, result))
     assert shown(after) == shown(before), result
 
 

@@ -167,7 +167,9 @@ def test_pages_can_suppress_and_allow():
 
 
 @pytest.mark.parametrize(
-    "build", ["mkdocs build --strict", "sphinx -q -W sphinx out"], ids=["mkdocs", "sphinx"]
+    "build",
+    ["mkdocs build --strict", "sphinx -q -W --keep-going sphinx out"],
+    ids=["mkdocs", "sphinx"],
 )
 def test_builds_report_each_once(project, build):
     prose = "Simply call ``jobs.start`` or similar, not ``old_run``.\n\n"
