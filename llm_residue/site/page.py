@@ -1,6 +1,5 @@
 """Turn the texts that a page publishes into findings, each in the file where it was written."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
 from llm_residue.rules.table import RULES, find_problems, severities
 from llm_residue.run.check import locate, unsuppressed
-from llm_residue.site.published import Origin, Published
+from llm_residue.site.published import Published
 from llm_residue.site.strip import STRIPPED, is_stripped
 
 if TYPE_CHECKING:
@@ -74,25 +73,22 @@ class PageCheck:
         file.publish(_shown(text, problems))
 
     def _add_traced(self, text: Published, problems: list[Problem]) -> None:
-        from llm_residue.site.trace import in_file, is_example
+        from llm_residue.site.trace import is_example
 
-        by_origin: dict[Origin, list[Problem]] = defaultdict(list)
         unlocated = []
         for problem, copy in self._traced(text, problems):
             checked = copy and self.files.get(copy.origin.file.path)
             if not copy:
                 unlocated.append(problem)
             elif not checked or checked.own is None:
-                by_origin[copy.origin].append(copy.problem)
-            # A checked file was judged in its true context, all but its front matter.
-            elif own := checked.own.get(_identity(copy.problem)):
+                self._file(copy.origin.file).publish([copy.problem.lifted()])
+            # A checked file was judged in its true context, all but some of its front matter.
+            elif own := checked.own.get(_identity(copy.problem.lifted())):
                 checked.publish([own])
             elif is_example(copy.problem):
                 unlocated.append(problem)
             elif copy.problem.passage.document.zone_at(copy.problem.start) == "metadata":
                 checked.publish([copy.problem])
-        for origin, found in by_origin.items():
-            self._file(origin.file).publish(in_file(origin, problem) for problem in found)
         if unlocated:
             judged = self._judge(text.text, unlocated)
             idle = {f for f in self._judge(text.text, []) if f.rule == UNUSED}
@@ -110,15 +106,17 @@ class PageCheck:
             problem: [
                 one
                 for one in (copy, *copy.twins)
-                if one.origin.file.path not in self.files and not is_example(one.problem)
+                if one.origin.file.path not in self.files
+                and not is_example(one.problem)
+                and not one.origin.is_embedded
             ]
             for problem, copy in pairs
-            if copy and copy.twins and not copy.origin.docstring
+            if copy and copy.twins and not copy.origin.is_embedded
         }
         by_text = {text.text: set(in_doubt)}
         for copies in in_doubt.values():
             for one in copies:
-                by_text.setdefault(one.origin.text, set()).add(one.problem)
+                by_text.setdefault(one.origin.file, set()).add(one.problem)
         counting = {
             problem
             for source, found in by_text.items()
@@ -141,9 +139,7 @@ class PageCheck:
         for found in self._judge(text.text, problems):
             if copy := copies.get((found.cell, found.line or 0, found.column or 0, found.rule)):
                 [moved] = locate(copy.origin.file, [copy.problem], {found.rule: found.severity})
-                self.findings.append(
-                    moved._replace(text=found.text, message=found.message, edits=found.edits)
-                )
+                self.findings.append(moved._replace(message=found.message, edits=found.edits))
             elif found.rule != UNUSED:
                 self.findings.append(without_position(found))
 

@@ -8,15 +8,14 @@ from llm_residue.formats.source import Passage, Source, read_source
 from llm_residue.formats.table import BREAKS, format_of, has_cells
 from llm_residue.model.errors import FileError
 from llm_residue.model.renderer import Renderer
-from llm_residue.model.text import MappedText
 from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.page import ProseTest
 
 
 class Origin(NamedTuple):
     file: Source
-    text: Source  # the file itself, or a docstring of it read as a page
-    docstring: MappedText | None = None  # leads from `text` back to the file
+    passages: tuple[Passage, ...]  # all of the file's, one docstring, or its translations
+    is_embedded: bool = False
 
 
 class Published(NamedTuple):
@@ -35,7 +34,9 @@ class Published(NamedTuple):
 
 
 def whole(source: Source) -> Origin:
-    return Origin(source, source)
+    if translations := [inner for p in source.passages if p.only_embeds for inner in p.embedded]:
+        return Origin(source, tuple(translations), is_embedded=True)
+    return Origin(source, tuple(source.passages))
 
 
 def format_for(path: Path, default: str | None = None, declared: str | None = None) -> str | None:
@@ -55,19 +56,16 @@ def file_origins(paths: Iterable[Path], format: str) -> list[Origin]:
     return origins
 
 
-def docstring_origins(paths: Iterable[Path], format: str, names: Collection[str]) -> list[Origin]:
+def docstring_origins(paths: Iterable[Path], names: Collection[str]) -> list[Origin]:
     """Docstrings of objects with these names come first, and the whole files last."""
     from llm_residue.formats.python import owners
 
     files = file_origins(paths, "code:python")
     named = [
-        (
-            owner or file.path.stem,
-            Origin(file, Source(inner.text, file.path, format), inner.way_out),
-        )
-        for file, _, _ in files
-        for start, owner in owners(file.passages[0].text).items()
-        if (inner := file.passages[0].embedded_at(start))
+        (owner or file.path.stem, Origin(file, (docstring,), is_embedded=True))
+        for file, (code, *_), _ in files
+        for start, owner in owners(code.text).items()
+        if (docstring := code.embedded_at(start))
     ]
     tails = {".".join(name.split(".")[-count:]) for name in names for count in (1, 2, 3)}
     named.sort(key=lambda pair: pair[0] not in tails)

@@ -30,7 +30,7 @@ class Copy(NamedTuple):
     """A problem's text, where an origin has it too."""
 
     origin: Origin
-    problem: Problem  # in the origin's `text`
+    problem: Problem  # in one of the origin's passages
     twins: tuple["Copy", ...] = ()  # lines with the same words, to which nothing else was traced
 
 
@@ -71,14 +71,6 @@ def trace(problems: list[Problem], text: Published) -> Iterator[tuple[Problem, C
         yield from _paired(same, _copies(same[0], origins, fold), text.repeats)
 
 
-def in_file(origin: Origin, problem: Problem) -> Problem:
-    """Move a problem from a docstring to the file that holds it."""
-    if not origin.docstring:
-        return problem
-    start, end = origin.docstring.source_span(problem.start, problem.end)
-    return problem._replace(passage=origin.file.passages[0], start=start, end=end)
-
-
 def _paired(
     problems: list[Problem], copies: list[Copy], repeats: bool
 ) -> Iterator[tuple[Problem, Copy | None]]:
@@ -114,7 +106,7 @@ def _paired(
 
 def _moved(problem: Problem, copy: Copy) -> Copy:
     passage, start, end, *_ = copy.problem
-    return Copy(copy.origin, problem._replace(passage=passage, start=start, end=end))
+    return Copy(copy.origin, problem._replace(passage=passage, start=start, end=end, inner=None))
 
 
 def _copies(
@@ -123,12 +115,12 @@ def _copies(
     search = _searcher(problem)
     copies: dict[tuple[Passage, int], Copy] = {}
     for origin in origins:
-        for passage in origin.text.passages:
+        for passage in origin.passages:
             folded = fold(passage)
             for span in search(folded.text):
                 start, end = map(folded.source_offset, span)
                 found = problem._replace(passage=passage, start=start, end=end)
-                copies.setdefault(in_file(origin, found)[:2], Copy(origin, found))
+                copies.setdefault(passage.lifted(start, end)[:2], Copy(origin, found))
     return sorted(copies.values(), key=lambda copy: is_example(copy.problem))
 
 

@@ -55,7 +55,7 @@ class Disclosure:
             return html
         html = _LISTING.sub(lambda listing: scrub_listings(listing[0], "code:python"), html)
         for origin in docstrings(page.markdown or "", html, self.config):
-            if not origin.docstring and shows_prompt(html, origin.file):
+            if not origin.is_embedded and shows_prompt(html, origin.file):
                 cause = f"has a prompt that {page.file.src_uri} would show, in unknown markup."
                 raise ResidueError(f"{cause} Turn off show_source there.", origin.file.path)
         return html

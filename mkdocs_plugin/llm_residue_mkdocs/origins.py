@@ -65,7 +65,7 @@ def docstrings(markdown: str, html: str, config: MkDocsConfig) -> list[Origin]:
     for handler in plugin.handlers.seen_handlers:
         if handler.name == "python":
             paths += _python_files(handler, names)
-    return docstring_origins(paths, "markdown", names)
+    return docstring_origins(paths, names)
 
 
 def _python_files(handler: Any, names: list[str]) -> Iterator[Path]:

@@ -93,7 +93,7 @@ class SiteCheck:
             source = Source(page.file.content_string, path, format)
         else:
             source = read_source(path, format)
-        if source.has_cells:
+        if source.has_cells or source.passages[0].text_cells:
             yield Published(source)
             return
         if is_notebook(page, self.config):
@@ -123,7 +123,7 @@ class SiteCheck:
             from llm_residue_mkdocs import origins
 
             found = origins.docstrings(body, html, config)
-            written = "\n".join(origin.text.text for origin in found)
+            written = "\n".join(origin.passages[0].text for origin in found if origin.passages)
             return found + origins.included_files(written, path, config)
 
         has_grown = not source.passages[0].text.endswith(body)

@@ -129,7 +129,7 @@ class Inputs:
         python = [path for path in others if path.suffix in (".py", ".pyi")]
         return [
             *map(whole, checked),
-            *docstring_origins(python, "rst", names),
+            *docstring_origins(python, names),
             *file_origins((path for path in others if path not in python), "markdown"),
             *file_origins(self.gallery.examples() if has_thumbnails else (), "rst"),
         ]
