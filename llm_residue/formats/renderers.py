@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from llm_residue.formats.source import Passage
+from llm_residue.formats.source import Embedded, Passage
 from llm_residue.model.renderer import GITHUB, JUPYTER, MKDOCS, REST, UNKNOWN, Feature, Renderer
 
 # Words in the names of the extensions and plugins that add each feature to MkDocs.
@@ -32,7 +32,7 @@ def renderer_of(passage: Passage, of_host: Renderer | None, setting: str | None)
     """A host and the setting speak only for Markdown pages."""
     if passage.format == "rst":
         return REST
-    if passage.format != "markdown":
+    if passage.format != "markdown" or isinstance(passage, Embedded):
         return UNKNOWN
     if passage.cell:
         return JUPYTER

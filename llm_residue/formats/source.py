@@ -67,10 +67,12 @@ class Passage(Lines):
         may_hold = embedded.may_hold_cells(self.text, self.format, bool(self.cell))
         return [inner for inner in self.embedded if inner.inset.is_cell] if may_hold else []
 
-    def is_text_cell(self, offset: int) -> bool:
-        """Whether what reads as a comment here is a cell's text, and to be read only as that."""
+    def is_own_text(self, offset: int) -> bool:
+        """False for what may read as a comment, but is the text of a cell that this embeds."""
+        if self.only_embeds:
+            return False
         inner = self.embedded_at(offset) if self.text_cells else None
-        return bool(inner and inner.inset.is_cell and not inner.inset.is_string)
+        return not (inner and inner.inset.is_cell) or inner.inset.is_string
 
     def has_tag(self, tag: str, offset: int) -> bool:
         cells = self.embedded if tag in self.text else ()

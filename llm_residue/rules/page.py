@@ -71,7 +71,9 @@ class Page:
         return renderer_of(passage, self._renderer, self.settings.renderer)
 
     def passages_with(self, sign: Callable[[Passage], bool]) -> list[Passage]:
-        return [passage for passage in self.source.passages if sign(passage)]
+        """Of embedded texts only the cells, since nothing tells what renders the others."""
+        texts = (text for own in self.source.passages for text in (own, *own.text_cells))
+        return list(filter(sign, texts))
 
     @cached_property
     def screened(self) -> list[Screened]:
@@ -106,8 +108,7 @@ class Page:
         reads_comments = self.settings.code_blocks or passage.is_program
         forms = (form for form in cued if reads_comments or form.within != ("comment",))
         forms = (form for form in forms if not passage.is_program or form.within != ("prose",))
-        found = (candidate for form in forms for candidate in matches(form, folded))
-        candidates = [c for c in found if not passage.is_text_cell(c.start)]
+        candidates = [found for form in forms for found in matches(form, folded)]
         passage.read_as_meant((c.start, c.end) for c in candidates if "fence" in c.form.within)
         return Screened(passage, candidates, test)
 

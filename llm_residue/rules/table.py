@@ -196,7 +196,8 @@ def find_problems(page: Page) -> list[Problem]:
     for rule in _TABLE:
         is_on = rule.name in page.rules and rule.applies(page)
         if is_on and (rule.cue(page) if rule.cue else rule.name in page.cued_rules):
-            problems += import_module(f"{__package__}.{rule.module}").find(page, rule)
+            found = import_module(f"{__package__}.{rule.module}").find(page, rule)
+            problems += (p for p in found if rule.amends or p.passage.is_own_text(p.start))
     return _once([problem.lifted() for problem in problems if not page.allows(problem.text)])
 
 

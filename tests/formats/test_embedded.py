@@ -154,6 +154,16 @@ def test_a_fix_that_would_change_the_kind_of_value_is_left(name, text):
     assert [found.fixable for found in check_text(text, name)] == [False]
 
 
+def test_damage_counts_in_a_cell_but_not_in_a_docstring_of_unknown_format():
+    link = "[the table](https://example.org/a)"
+    script = f"{GALLERY}# %%\n# See {link}.\ndef f():\n    'See {link}.'\n"
+    assert [(f.rule, f.line) for f in check_text(script, "a.py")] == [("foreign-markup", 7)]
+    assert "# See `the table <https://example.org/a>`__.\n" in fix_text(script, "a.py")
+    cell = "# %% [markdown]\n# Run:\n#\n# ```python\n# run()\n#\n"
+    cell += "# ## Next\n#\n# It then runs on its own.\n"
+    assert [(f.rule, f.line) for f in check_text(cell, "a.py")] == [("broken-fence", 4)]
+
+
 def test_a_wrapped_address_shows_no_credential():
     url = 'https://ppl-"\n"ai-file-upload.s3.amazonaws.com/a.pdf?Signature=hush"\n"hush'
     [found] = check_text(f'msgid "a"\nmsgstr "Voir {url} ici."\n', "a.po")
