@@ -30,6 +30,9 @@ class Docstring(Document):
     def _inline(self, text: str) -> Iterable[Region]:
         return _regions(text)
 
+    def is_own_markup(self, block: Block) -> bool:
+        return block.inline is _regions and block.role not in ("marker", "target")
+
     def holds_reference(self, start: int, end: int) -> bool:
         return self._rst.holds_reference(start, end)
 

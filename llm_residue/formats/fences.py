@@ -16,6 +16,7 @@ _MARKED_LINE = re.compile(
     r"^(?P<margin>[ \t>]*+)(?P<code>[^`\n]*+(?=`)|)(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<info>.*)$",
     re.MULTILINE,
 )
+_BOX_END = re.compile(r"^[ \t]*:{3,}[ \t]*$", re.MULTILINE)
 _INFO = re.compile(r"""[a-zA-Z{][\w+#.{}-]*(?: +\S+| +[\w-]+=[^`]*)?[ \t]*""")
 _PARAGRAPH = re.compile(r"\n[ \t>]*\n(?P<whole>[ >]{0,3}+(?P<line>\S.{0,600}))")
 # One `#` starts a comment in many languages, so it is no sign of a heading.
@@ -65,13 +66,16 @@ def meant_lines(text: str, start: int) -> tuple[Span, ...]:
 
     Only the first if it never closes, and none if the inner fences do not pair.
     """
-    opener, *later = _FENCE_LINE.finditer(text, text.rfind("\n", 0, start) + 1)
+    if not (opener := _FENCE_LINE.match(text, start)):
+        return ()
     inner = ""
-    for index, line in enumerate(later):
+    for line in _FENCE_LINE.finditer(text, opener.end()):
         fence, is_bare = line["fence"], not line["info"].strip()
         if inner:
             inner = "" if is_bare and fence.startswith(inner) else inner
-        elif is_bare and (fence.startswith(opener["fence"]) or index == len(later) - 1):
+        elif is_bare and (
+            fence.startswith(opener["fence"]) or not _FENCE_LINE.search(text, line.end())
+        ):
             return opener.span(), line.span()
         else:
             inner = fence
@@ -117,6 +121,10 @@ def _fault(
     if not content.strip(" \t\n>"):
         return "empty", 0
     prose = _first_prose(text, body.start - 1, body.end)
+    # Where `:::` boxes work, the end of a box closes the code inside it.
+    box_end = _BOX_END.search(text, body.start, prose or (marks[0].start() if marks else body.end))
+    if box_end and ":::" in text[: block.start]:
+        return "open", box_end.start()
     opens_with_prose = prose and not text[body.start : prose].strip("\n-* ")
     if not opener["info"].strip() and (opens_with_prose or _follows_fence(text, block.start)):
         return "stray", body.start

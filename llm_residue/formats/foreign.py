@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from llm_residue.formats.signs import is_rst
+from llm_residue.formats.signs import is_markdown, is_rst
 from llm_residue.formats.source import Passage
 from llm_residue.model.text import Edit, Repair
 
@@ -49,7 +49,7 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
     if is_rst(passage):
         yield from _links(passage)
         yield from _markdown_blocks(passage)
-    else:
+    elif is_markdown(passage):
         yield from _bullets(passage, joins_lines)
         for found in _in_prose(passage, _ESCAPED_HEADING):
             marks = Repair(*found.span(), found[0].replace("\\", ""), safe=False)
@@ -59,7 +59,7 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
         yield Foreign("escaped-bold", *found.span(), (bold,))
     for found in _in_prose(passage, _DASH):
         is_alone = passage.document.text_of(passage.document.block_at(found.start())) == found[0]
-        rule = Repair(*found.span(), "----" if is_rst(passage) else "---", safe=False)
+        rule = Repair(*found.span(), "---" if is_markdown(passage) else "----", safe=False)
         yield Foreign("chat-rule", *found.span(), (rule,) if is_alone else ())
 
 

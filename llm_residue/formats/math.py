@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from llm_residue.formats.signs import has_lone_bracket, is_rst
+from llm_residue.formats.signs import has_lost_brackets, is_docstring, is_rst
 from llm_residue.formats.source import Passage
 from llm_residue.model.text import Edit, Repair
 
@@ -22,6 +23,8 @@ _WITH_ARGUMENT = (
     r"|(?:sum|prod|int|lim)_"
 )
 _COMMAND = re.compile(rf"\\(?<!\\\\)(?:{_WITH_ARGUMENT}|(?:{_GREEK}|{_SYMBOLS})(?![a-zA-Z]))")
+_POWER = re.compile(r"\^(?<=[\w)]\^)[\w{]")
+_COMMAND_OR_POWER = re.compile(f"{_COMMAND.pattern}|{_POWER.pattern}")
 _SURE_COMMAND = re.compile(rf"\\(?:{_WITH_ARGUMENT})")
 
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t>]*\n))"
@@ -51,7 +54,7 @@ _LOST_INLINE = re.compile(
 )
 _TEXT_ARGUMENT = re.compile(r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[_^]\{[^{}]*\}")
 _WORDS = re.compile(r"[^\W\d_]{3,}\W? [^\W\d_]{2,}|[\u2e80-\ud7ff]|\0")
-_PATH = re.compile(r"(?:(?<![\\a-zA-Z])[a-zA-Z]{3,}|:)\\")
+_PATH = re.compile(r"(?:(?<![\\a-zA-Z])[a-zA-Z]{3,}|:)\\|://")
 _DATA = re.compile(r"""["`\0]|://|\]\(|,\s*$|^\s*[-{<']""", re.MULTILINE)
 _NEVER_LATEX = re.compile(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
 _OPERATION = re.compile(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
@@ -79,7 +82,7 @@ def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
     """Only a passage that has a candidate is parsed."""
     text = passage.text
     with_brackets = with_brackets and ("\\)" in text or "\\]" in text)
-    if not (with_brackets or _COMMAND.search(text) or has_lone_bracket(text)):
+    if not (with_brackets or _COMMAND.search(text) or has_lost_brackets(text)):
         return
     enclosed = list(_ENCLOSED.finditer(text))
     if with_brackets:
@@ -89,7 +92,7 @@ def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
     yield from lost
     rest = _without(rest, [(formula.start, formula.end) for formula in lost])
     done = 0
-    for command in _COMMAND.finditer(rest):
+    for command in _COMMAND_OR_POWER.finditer(rest):
         if command.start() >= done:
             start, done = passage.line_span(command.start())
             found = list(_in_line(rest, start, done))
@@ -101,6 +104,8 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
     """The formula in the delimiters of the passage's format."""
     text, (_, start, end, latex, is_display) = passage.text, formula
     block = passage.document.block_at(start)
+    if is_docstring(passage):
+        return ()
     if not latex or end > block.end or (is_display and block.role != "paragraph"):
         return ()
     is_alone = not text[block.start : start].strip() and not text[end : block.end].strip()
@@ -109,7 +114,7 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
     if not is_rst(passage):
         if is_display:
             return (Repair(start, end, f"$${latex}$$", safe and (is_alone or bool(passage.cell))),)
-        is_plain = "$" not in _ENCLOSED.sub("", text[block.start : block.end])
+        is_plain = not _has_lone_dollar(text[block.start : block.end])
         safe = safe and is_plain and (not touches or bool(passage.cell))
         return (Repair(start, end, f"${latex.strip()}$", safe),)
     if not is_display:
@@ -121,9 +126,21 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
 
 def delimiters(passage: Passage, is_display: bool) -> str:
     """As a message names them."""
+    if is_docstring(passage):
+        return "the math markup of your docs"
     if is_rst(passage):
         return "a math directive" if is_display else ":math:`…`"
     return "$$…$$" if is_display else "$…$"
+
+
+def is_spaced(latex: str) -> bool:
+    """Models put a space inside each delimiter, and people's parentheses have none."""
+    return latex[:1].isspace() and latex[-1:].isspace()
+
+
+@lru_cache(maxsize=1)  # each formula of a paragraph asks
+def _has_lone_dollar(text: str) -> bool:
+    return "$" in _ENCLOSED.sub("", text)
 
 
 def _in_brackets(enclosed: list[re.Match[str]]) -> list[Formula]:
@@ -145,11 +162,10 @@ def _is_formula(latex: str) -> bool:
         return False
     if _COMMAND.search(latex):
         return True
-    is_spaced = latex[0].isspace() and latex[-1].isspace()
     is_text = (
         _ESCAPED.search(latex) or _WORDS.search(latex) or re.search(r"(?:^|\s)-[a-z]{2}", latex)
     )
-    has_words = not is_spaced and re.search("[a-zA-Z]{3}", latex)
+    has_words = not is_spaced(latex) and re.search("[a-zA-Z]{3}", latex)
     return bool(_OPERATION.search(latex)) and not is_text and not has_words
 
 
@@ -175,7 +191,10 @@ def _in_line(rest: str, start: int, end: int) -> Iterator[Formula]:
     lost = [
         Formula("lost", *found.span(), found["line"])
         for found in _LOST_INLINE.finditer(rest, start, end)
-        if _COMMAND.search(found["line"])
+        if (
+            _COMMAND.search(found["line"])
+            or (is_spaced(found["line"]) and _POWER.search(found["line"]))
+        )
         and not _PATH.search(found["line"])
         and not _WORDS.search(_TEXT_ARGUMENT.sub("#", found["line"]))
     ]

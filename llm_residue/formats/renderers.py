@@ -32,7 +32,7 @@ def renderer_of(passage: Passage, of_host: Renderer | None, setting: str | None)
     """A host and the setting speak only for Markdown pages."""
     if passage.format == "rst":
         return REST
-    if passage.format != "markdown" or isinstance(passage, Embedded):
+    if passage.format != "markdown" or isinstance(passage, Embedded):  # marimo and the like differ
         return UNKNOWN
     if passage.cell:
         return JUPYTER

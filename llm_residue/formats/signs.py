@@ -15,6 +15,23 @@ _MARKDOWN_IN_RST = [
     re.compile(sign)
     for sign in (r"\]\(", r"```(?<!\S```)(?!`)", r"# (?<![^\n#]# )", r"\|(?<=\n\|) ?:?---")
 ]
+# In source code, a backslash is common and LaTeX is not.
+_IN_DOCSTRING = re.compile(r"\\(?:frac|sqrt|sum_|text\{|times|cdot|log|mu\b|sigma|theta|\*\\\*\w)")
+_SPACED_POWER = re.compile(r"\^(?<=[\w)]\^)[\w{][^\n]{0,30} \)")
+
+
+def marked_up(passage: Passage) -> list[Passage]:
+    """The passage or, of a program, its text cells and any docstrings that may be damaged."""
+    if not passage.is_program:
+        return [passage]
+    if "⸻" in passage.text or ("\\" in passage.text and _IN_DOCSTRING.search(passage.text)):
+        return [*passage.embedded]
+    return [*passage.text_cells]
+
+
+def is_docstring(passage: Passage) -> bool:
+    """One that may be reST or Markdown, since no build has said which."""
+    return passage.format == "docstring"
 
 
 def is_markdown(passage: Passage) -> bool:
@@ -46,13 +63,13 @@ def has_unpaired_fence(text: str) -> bool:
 
 def of_stray_math(passage: Passage) -> bool:
     text = passage.text
-    if not (is_markdown(passage) or is_rst(passage)):
+    if not (is_markdown(passage) or is_rst(passage) or is_docstring(passage)):
         return False
-    return bool(("\\" in text and _LATEX.search(text)) or has_lone_bracket(text))
+    return bool(("\\" in text and _LATEX.search(text)) or has_lost_brackets(text))
 
 
-def has_lone_bracket(text: str) -> bool:
-    return bool(_LONE_BRACKET.search(text))
+def has_lost_brackets(text: str) -> bool:
+    return bool(_LONE_BRACKET.search(text) or ("^" in text and _SPACED_POWER.search(text)))
 
 
 def of_foreign_markup(passage: Passage) -> bool:
@@ -61,6 +78,8 @@ def of_foreign_markup(passage: Passage) -> bool:
         is_own = "•" in text
     elif is_rst(passage):
         is_own = any(sign.search(text) for sign in _MARKDOWN_IN_RST)
+    elif is_docstring(passage):
+        is_own = False
     else:
         return False
     return is_own or "⸻" in text or ("\\" in text and ("\\*\\*" in text or "\\#" in text))

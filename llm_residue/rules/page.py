@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from llm_residue.formats.fold import Folded, spelling
 from llm_residue.formats.renderers import renderer_of
+from llm_residue.formats.signs import marked_up
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.form import Form
 from llm_residue.model.renderer import Renderer
@@ -71,9 +72,11 @@ class Page:
         return renderer_of(passage, self._renderer, self.settings.renderer)
 
     def passages_with(self, sign: Callable[[Passage], bool]) -> list[Passage]:
-        """Of embedded texts only the cells, since nothing tells what renders the others."""
-        texts = (text for own in self.source.passages for text in (own, *own.text_cells))
-        return list(filter(sign, texts))
+        return [passage for passage in self._marked_up if sign(passage)]
+
+    @cached_property
+    def _marked_up(self) -> list[Passage]:
+        return [found for passage in self.source.passages for found in marked_up(passage)]
 
     @cached_property
     def screened(self) -> list[Screened]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from llm_residue.formats import signs
-from llm_residue.formats.math import Kind, delimited, delimiters, stray_formulas
+from llm_residue.formats.math import Kind, delimited, delimiters, is_spaced, stray_formulas
 from llm_residue.model.finding import quote
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
@@ -24,6 +24,9 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
         has_math = not renderer.lacks("dollar math")
         for formula in stray_formulas(passage, renderer.lacks("bracket math")):
             kind, start, end = formula[:3]
+            # People leave plain LaTeX in docstrings for those who read the source.
+            if signs.is_docstring(passage) and kind != "doubled" and not is_spaced(formula.latex):
+                continue
             near = max(passage.line_span(start)[0], start - 200), end
             if kind != "brackets" and _ABOUT_LATEX.search(passage.text, *near):
                 continue

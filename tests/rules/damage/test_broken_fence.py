@@ -32,6 +32,7 @@ WHOLE = [
     f'```\n=== "C"\n\n    ``` c\n    int a;\n    ```\n```\n{PROSE}',
     f'```python\nhint = """\nWrite:\n```py\ngo()\n```<end>\n\nStop the run.\n"""\n```\n{PROSE}',
     f"Use ```make``` here.\n{PROSE}",
+    f":::{{note}}\n```sh\nmake\n:::\n{PROSE}\n```sh\nls\n```\n",
     f"<!--\n```sh\n-->\n{PROSE}",
     f"```sh\nmake\n``` [cite: 3]\n{PROSE}",
     f"`````{{note}}\n```sh\nmake\n````\n\nRun it twice a day.\n`````\n{PROSE}",

@@ -60,8 +60,23 @@ DAMAGED = {
             "With $\\mu = 3$ and $O(n \\log n)$.",
         ),
         ("R=TPTP+FNR = ⟦\\frac⟧{TP}{TP + FN}R=TP+FNTP", NONE, ""),
+        ("It takes ⟦( O(n^2) )⟧ steps.", UNSAFE, "It takes $O(n^2)$ steps."),
         ("The rate α⟦\\alpha⟧α is small.", NONE, ""),
         ("It is ⟦\\frac⟧{a}{b} at most.", NONE, ""),
+    ],
+    ("broken-math", "py"): [
+        ('def f():\n    r"""It takes ⟦( \\mu = 3 )⟧ steps."""\n', NONE, ""),
+        (
+            "# %% [markdown]\n# With ⟦( \\mu = 3 )⟧.\n",
+            UNSAFE,
+            "# %% [markdown]\n# With $\\mu = 3$.\n",
+        ),
+    ],
+    ("broken-fence", "py"): [
+        ("# %% [markdown]\n# ⟦```sh⟧\n# make\n#\n# ## Logs\n\n# %%\nrun()\n", NONE, ""),
+    ],
+    ("foreign-markup", "py"): [
+        ('r"""It ⟦\\*\\*drifts\\*\\*⟧."""\n', UNSAFE, 'r"""It **drifts**."""\n'),
     ],
     ("broken-math", "cell"): [
         ("With ⟦\\( R^2 = 1 \\)⟧ and ⟦\\(x\\)⟧.", SAFE, "With $R^2 = 1$ and $x$."),
@@ -118,6 +133,7 @@ WHOLE = {
         "Java\n\n```java\nrun();\n```\n\nKotlin\n\n```kotlin\nrun()\n```\n",
         "Java\n\n```java\nrun();\n```\n\nIt prints 3.\n\nKotlin\n\n```kotlin\nrun()\n```\n",
         "JSON\n\n```\n{}\n```\n\nYAML\n\n```\na: b\n```\n",
+        "Bash\n\n```a``` is code.\n\n    make\n",
         "Shell\n\n```text\nPipes\n```\n",
         "## Bash\n\n```\nmake\n```\n\nDockerfile\n\n```\nFROM a\n```\n",
         "This one is written in\nPython\n```\nrun()\n```\n",
@@ -132,12 +148,17 @@ WHOLE = {
         "\\begin{align}\na = \\frac{1}{2}\n\\end{align}\n",
         '[\n  "a = b",\n  "c"\n]\n\n[\n![A](a.png?w=3)\n](https://a.org)\n',
         "The rate (LaTeX: \\alpha) is small. Type `( \\mu )` or `\\frac{a}{b}`.",
+        "It takes O(n^2) steps (n^2), see ( https://a.org/?q=a^b ).",
         "It is in (C:\\tools\\bin) or (jobs\\log\\today).",
         "Cards print as 4111\\*\\*\\*\\*, in C\\# too. Pass \\*\\*kwargs and \\*\\*options.",
         "Match \\*\\*/logs/\\*\\* here.\n\n## 3\\. Logs\n\n\\# is a comment.",
         "For bold text, type \\*\\*this\\*\\*.",
         "• a name\n• an hour\n\nHome • Jobs\n\n```\n\t•\ta\n```\n",
         f"It takes:\n- a name\n\nThe jobs:\n{TABLE}\n> [!TIP]\n> Run it.\n",
+    ],
+    "py": [
+        'r"""See [the log](https://a.org/l) for \\frac{a}{b} (\\mu).\n\n## Logs\n"""\n',
+        'latex = r"( \\frac{a}{b} )"  # ( \\mu )\n',
     ],
     "cell": [
         "Run find \\( -name a \\) on the file\\(s\\), as in \\[30\\] and \\(a\\) \\(default=3\\).",
