@@ -8,8 +8,8 @@ inline markup, link targets and words as the marked one, the edit changed nothin
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, chain
 
 from llm_residue.formats.document import Document, Rereading
 from llm_residue.formats.tidy import joined, tidied
@@ -41,12 +41,10 @@ def proved(document: Document, plans: Sequence[Edits]) -> list[Edits]:
     has_strays = bool(STRAY_BYTE.search(document.text))
     final: dict[Edits, Edits] = {}
     repairs = {plan for plan in plans if Repair in map(type, plan)}
-    for plan in repairs:
-        splits = has_strays and any(_may_split_character(document.text, edit) for edit in plan)
-        edits = tidied(document, joined(document.written, plan))
-        final[plan] = () if splits or not _keeps_neighbours(document, edits) else tuple(edits)
     # Safe edits must be right whether or not the others are made, so each kind is proved alone.
     for safety in (True, False):
+        own = sorted(plan for plan in repairs if _is_safe(plan) == safety)
+        final |= _proved_repairs(document, own, has_strays)
         alike = [plan for plan in plans if plan not in repairs and _is_safe(plan) == safety]
         possible = [run for run in _runs(alike) if _is_possible(document, run, has_strays)]
         passed = (_passing(document, *group) for group in _by_piece(document, possible))
@@ -60,18 +58,33 @@ def _is_safe(plan: Edits) -> bool:
     return all(edit.safe for edit in plan)
 
 
-def _keeps_neighbours(document: Document, edits: list[Edit]) -> bool:
-    """Whether the blocks before and after those that a repair touches read as they did."""
-    start, end = edits[0].start, edits[-1].end
-    if document.block_at(start).rigid:
-        return False
-    piece = document.surroundings(start, max(end, start + 1), moves_lines=True)
-    old, new = _reread(document, piece, []).blocks, _reread(document, piece, edits).blocks
+def _proved_repairs(document: Document, plans: list[Edits], has_strays: bool) -> dict[Edits, Edits]:
+    tidy = {
+        plan: tuple(tidied(document, joined(document.written, plan)))
+        for plan in plans
+        if not document.block_at(plan[0].start).rigid
+        and not (has_strays and any(_may_split_character(document.text, edit) for edit in plan))
+    }
+    groups = _by_piece(document, list(tidy.values()), moves_lines=True)
+    good = {edits for group in groups for edits in _halved(document, *group, _keeps_neighbours)}
+    return {plan: edits for plan, edits in tidy.items() if edits in good}
+
+
+def _keeps_neighbours(document: Document, piece: Span, plans: list[Edits]) -> bool:
+    """Whether the blocks that no repair touches read as they did, each in its own place."""
+    edits = sorted(chain(*plans))
+    growth = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
+    starts = sorted(plan[0].start for plan in plans)
+    reach = [-1, *accumulate((plan[-1].end for plan in sorted(plans)), max)]
+    now = {(b.role, b.start, text) for b, text in _reread(document, piece, edits).blocks}
     shift = piece[0] - bool(piece[0])
-    before = [(b.role, text) for b, text in old if b.end + shift < start - 1]
-    after = [(b.role, text) for b, text in old if b.start + shift > end]
-    now = [(block.role, text) for block, text in new]
-    return now[: len(before)] == before and now[len(now) - len(after) :] == after
+    for block, text in _reread(document, piece, []).blocks:
+        start, end = block.start + shift, block.end + shift
+        is_touched = reach[bisect_right(starts, end + 1)] >= start
+        moved = block.start + growth[bisect_left(edits, start, key=lambda edit: edit.start)]
+        if not is_touched and (block.role, moved, text) not in now:
+            return False
+    return True
 
 
 def _runs(plans: Sequence[Edits]) -> Iterator[Edits]:
@@ -122,12 +135,14 @@ def _changes_link(document: Document, edit: Edit) -> bool:
     return bool(link and "/" in link.url) or document.holds_reference(edit.start, edit.end)
 
 
-def _by_piece(document: Document, plans: list[Edits]) -> Iterator[tuple[Span, list[Edits]]]:
+def _by_piece(
+    document: Document, plans: list[Edits], moves_lines: bool = False
+) -> Iterator[tuple[Span, list[Edits]]]:
     """Plans that can affect one another are proved together."""
 
     def piece(plan: Edits) -> Span:
-        moves_lines = any(document.own_line(edit.start, edit.end) for edit in plan)
-        return document.surroundings(plan[0].start, plan[-1].end, moves_lines)
+        moves = moves_lines or any(document.own_line(edit.start, edit.end) for edit in plan)
+        return document.surroundings(plan[0].start, max(plan[-1].end, plan[0].start + 1), moves)
 
     start = end = 0
     group: list[Edits] = []
@@ -141,19 +156,29 @@ def _by_piece(document: Document, plans: list[Edits]) -> Iterator[tuple[Span, li
 
 
 def _passing(document: Document, piece: Span, plans: list[Edits]) -> list[Edits]:
-    """Try them all at once, and halve what fails."""
     # The document was already read without the tokens on fence lines, so those need no second try.
     on_fences = {plan for plan in plans if document.zone_at(plan[0].start) == "fence"}
-    waiting = [[plan for plan in plans if plan not in on_fences]]
+    others = [plan for plan in plans if plan not in on_fences]
+    return [*on_fences, *_halved(document, piece, others, _reads_as_meant)]
+
+
+def _halved(
+    document: Document,
+    piece: Span,
+    plans: list[Edits],
+    is_right: Callable[[Document, Span, list[Edits]], bool],
+) -> list[Edits]:
+    """Try them all at once, and halve what fails."""
+    waiting = [plans]
     passed: list[Edits] = []
     tries = max(MOST_REREAD // max(piece[1] - piece[0], 1), 1)
     while waiting and tries:
         trial, tries = waiting.pop(), tries - 1
-        if not trial or _reads_as_meant(document, piece, passed + trial):
+        if not trial or is_right(document, piece, passed + trial):
             passed += trial
         elif half := len(trial) // 2:
             waiting += [trial[half:], trial[:half]]
-    return [*on_fences, *passed]
+    return passed
 
 
 def _reread(document: Document, piece: Span, edits: Sequence[Edit]) -> Rereading:

@@ -227,6 +227,12 @@ def test_a_page_that_renders_well_passes(place, text):
     assert check_text(*in_place(place, text)) == []
 
 
+def test_every_repair_in_a_long_list_is_made():
+    item = "- With {} fixed.\n"
+    text = item.format("\\( x^2 \\)") * 1000
+    assert fix_text(*in_place("github", text)) == item.format("$x^2$") * 1000
+
+
 @pytest.mark.parametrize(
     ("config", "forms"),
     [
