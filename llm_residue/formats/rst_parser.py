@@ -6,7 +6,7 @@ directives need no definition. Nothing global changes, so this is safe inside a 
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ _BODY_FOLLOWS_NAME = {
     *("attention", "caution", "danger", "error", "hint", "important", "note", "tip", "warning"),
     *("seealso", "todo", "replace"),
 }
+_LONGEST_REMEMBERED = 10_000  # characters
 _IDLE_MACHINES: list[Any] = []
 
 
@@ -37,14 +38,25 @@ class Piece(NamedTuple):
 
 
 def parse_pieces(text: str, on_fault: Callable[[object], None]) -> list[Piece]:
+    pieces, faults = (_remembered if len(text) <= _LONGEST_REMEMBERED else _parsed)(text)
+    for fault in faults:
+        on_fault(fault)
+    return pieces
+
+
+def _parsed(text: str) -> tuple[list[Piece], list[object]]:
     lines = [line.expandtabs().rstrip() for line in text.split("\n")]
-    memo = _memo(on_fault)
+    faults: list[object] = []
+    memo = _memo(faults.append)
     try:
         _run(StringList(lines, ""), 0, memo, memo.document)
     except RecursionError as error:
         raise FileError("is nested more deeply than docutils can read.") from error
-    pieces: list[Piece] = memo.pieces
-    return pieces
+    return memo.pieces, faults
+
+
+# After a keystroke or a fix, all but one of a page's parts are the same as before.
+_remembered = lru_cache(maxsize=256)(_parsed)
 
 
 def parse_inline(text: str, on_fault: Callable[[object], None]) -> list[Any]:
