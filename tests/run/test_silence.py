@@ -173,7 +173,7 @@ def test_front_matter_stays_first():
 
 
 def test_no_edits_where_any_comment_would_change_the_finding():
-    source = Source("```markdown\n# Notes\n\n- One\n```\n", Path("a.md"))
+    source = Source("b { color: navy }\n</content>\n</invoke>\n", Path("a.css"))
     assert suppression_edits(source, check(source)[0], check) == ()
 
 
