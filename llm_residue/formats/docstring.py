@@ -12,6 +12,7 @@ from llm_residue.model.block import Block, Region
 # Docstrings often lack the blank line that a parser needs before an example.
 _SAMPLE = re.compile(rf"{FENCED_SAMPLE}.*|^[ \t]*>>>(?: .*)?$(?:\n.*\S.*)*", re.MULTILINE)
 _SECTION = re.compile(r"(?!Example|Usage|Sample)(?:[A-Z][a-z]+(?: [A-Za-z]+)?:|(?:!!!|\?\?\?).*)")
+_DEEPER_LINE = re.compile(r"[ \t]*\n[ \t]+\S")
 _PROSE_ROLE = re.compile(rf":(?:{'|'.join(PROSE_ROLES)}):\Z")
 _ROLE = re.compile(r"(?::[\w.+-]+)+:\Z")
 
@@ -44,7 +45,8 @@ class Docstring(Document):
         in_section = start > 0  # the text goes on after an example, at any indent
         for block in self._rst.blocks_in(start, end, None):
             if not block.quoted:
-                in_section = bool(_SECTION.fullmatch(self.text_of(block)))
+                hangs = _DEEPER_LINE.match(self.text, block.end)  # no code can follow so closely
+                in_section = bool(hangs or _SECTION.fullmatch(self.text_of(block)))
             if block.quoted and not in_section and block.role != "hidden":
                 yield block._replace(role="code", inline=None)
             else:

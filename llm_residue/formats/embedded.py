@@ -1,6 +1,9 @@
 """Which texts each format holds inside it, and cheap ways to tell that they need no reading."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 from llm_residue.formats.inset import Inset
@@ -12,9 +15,12 @@ if TYPE_CHECKING:
 _PYTHON = "code:python"
 _SCRIPTS = (_PYTHON, "code:r", "code:julia", "code:bash", "code:powershell")
 _MARKDOWN = ("markdown", "mdx", "quarto")
-_SCRIPT_CUES = ("# %%", "#%%", "#" * 20, "# MAGIC %", "mo.md(")
+_SCRIPT_CUES = ("# %%", "#%%", "# MAGIC %", "mo.md(")
 _CHUNK_CUES = {"markdown": ("{code-cell}",), "quarto": ("```{", "``` {")}
-_EDGES = ('"""', "'''", '\n"', '"\n', "\n'", "'\n", "\n# MAGIC ", "\n# ")
+_LEADER = re.compile(r"\n#(?: MAGIC)?")
+_CELL_OPENING = re.compile(r"%md\b|\.md\(\s*\w*")
+_TITLE_WITHIN = 3000
+_UNDERLINE = re.compile(r"\n([=\-~^*+])\1{3}")
 
 
 def insets(
@@ -37,11 +43,15 @@ def insets(
         yield from _in_script(text, format, may_hold_cells(text, format, is_cell))
 
 
+@lru_cache(maxsize=1)
 def may_hold_cells(text: str, format: str, is_cell: bool) -> bool:
     """Whether a program may have text in a known page format."""
     if is_cell:
         return bool(_magic(text, format))
-    return format in _SCRIPTS and any(cue in text for cue in _SCRIPT_CUES)
+    if format not in _SCRIPTS:
+        return False
+    has_banner = "#" * 20 in text and _UNDERLINE.search(text, 0, _TITLE_WITHIN)
+    return bool(has_banner) or any(cue in text for cue in _SCRIPT_CUES)
 
 
 def glance(text: str, format: str, is_cell: bool) -> str:
@@ -58,11 +68,14 @@ def glance(text: str, format: str, is_cell: bool) -> str:
             found += captions(text, 0, len(text))
         values = (inset.unwrap(text, inset.start, inset.end).text for inset in found)
         return "\n\n".join([*values, text * has_chunks])
-    if format != _PYTHON and not may_hold_cells(text, format, is_cell):
+    if may_hold_cells(text, format, is_cell):
+        bare = _CELL_OPENING.sub("\n", _LEADER.sub("\n", text))
+    elif format == _PYTHON:
+        bare = text
+    else:
         return ""
-    lines = "\n".join(["", *map(str.strip, text.split("\n")), ""])
-    for edge in _EDGES:
-        lines = lines.replace(edge, "\n")
+    bare = bare.replace('"""', "\n").replace("'''", "\n")
+    lines = "\n".join(map(str.strip, bare.split("\n"), repeat(" \t\"'")))
     # The comments of a cell in another language need their leaders.
     return f"{lines}\n{text}" if is_cell else lines
 

@@ -20,7 +20,7 @@ _GALLERY_BLOCK = re.compile(
 )
 _GALLERY_TITLE = re.compile(r"\S.*\n([=\-~^*#+])\1{3,}[ \t]*\n")
 _DATABRICKS_CELL = re.compile(r"^# MAGIC (%\w+)[ \t]*(?:\n# MAGIC.*|.*)+", re.MULTILINE)
-_MARIMO_CALL = re.compile(r'\b(?:mo|marimo)\.md\(\s*([rRfF]{0,2}"\.*+)(?=\s*[,).])')
+_MARIMO_CALL = re.compile(r'\.md(?<=\bmo\.md)\(\s*([rRfF]{0,2}"\.*+)(?=\s*[,).])')
 _MAGIC = re.compile(r"\s*(%%?\w+)(?:[ \t]+-.*)?[ \t]*\n?")
 
 

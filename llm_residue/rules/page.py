@@ -95,11 +95,12 @@ class Page:
             folded = Folded(text, is_program=passage.is_program)
             if not (cued := [form for form in screen.cued_forms(folded) if self._is_on(form)]):
                 continue
-            if not passage.only_embeds:
-                screened.append(self._matched(passage, folded, cued, self.prose_test))
+            own_forms = [] if passage.only_embeds else cued
+            screened.append(own := self._matched(passage, folded, own_forms, self.prose_test))
             # Half of all source files have a cue, and few have a match.
             glance = Folded(passage.glance, is_program=passage.is_program)
-            if glance.text and (cued := [form for form in cued if any(matches(form, glance))]):
+            seen = {candidate.form for candidate in own.candidates}
+            if glance.text and (cued := [f for f in cued if f in seen or any(matches(f, glance))]):
                 for inner in passage.embedded:
                     folded = Folded(inner.text, is_program=inner.is_program)
                     screened.append(self._matched(inner, folded, cued, None))

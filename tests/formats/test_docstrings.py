@@ -34,6 +34,8 @@ def function(body, quotes='"""', prefix=""):
         '%matplotlib inline\ndef f[T](a: T):\n    """Tides. ⟦[cite: 1]⟧"""\n',
         function("Fit.\n\n    Args:\n        x: Größe. ⟦[cite: 1]⟧\n    "),
         function("Fit.\n\n    Args:\n\n        x: Size. ⟦[cite: 1]⟧\n    "),
+        function("Fit.\n\n    a: One.\n    b: Two, which\n        wraps. ⟦[cite: 1]⟧\n    "),
+        function("⟦ChatGPT said:⟧", prefix="r"),
         function("Fit.\n\n    :param x: Size. ⟦[cite: 1]⟧\n    "),
         function("See `this <https://a.org/?⟦utm_source=chatgpt.com⟧>`_."),
         function("Fit. ⟦I hope this\n    helps⟧!\n    "),
