@@ -62,9 +62,7 @@ def is_stripped(problem: Problem, settings: Settings) -> bool:
 def _is_in_code(problem: Problem) -> bool:
     """A notebook's or an example's code is published as it stands, with its comments' links."""
     passage = problem.passage
-    if not passage.is_program or problem.inner:
-        return False
-    if passage.cell:
-        return True
+    if passage.cell or not passage.is_program:
+        return passage.is_program
     is_comment = passage.document.zone_at(problem.start) == "comment"
     return is_comment and not passage.embedded_at(problem.start)
