@@ -27,10 +27,12 @@ _POWER = re.compile(r"\^(?<=[\w)]\^)[\w{]")
 _COMMAND_OR_POWER = re.compile(f"{_COMMAND.pattern}|{_POWER.pattern}")
 _SURE_COMMAND = re.compile(rf"\\(?:{_WITH_ARGUMENT})")
 
+_MAY_HAVE_BRACKETS = re.compile(r"\\(?:\((?s:.{1,1000}?)\\\)|\[(?s:.{1,2000}?)\\\])")
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t>]*\n))"
 # One pass decides what encloses what, as a renderer does. The parser has the last word on code.
 _ENCLOSED = re.compile(
     rf"""`(?P<fence>``++)(?s:.*?)`(?P=fence)
+      | `[^`\n]++`(?!`) | ``[^`\n]++``
       | `(?P<ticks>`?+){_IN_PARAGRAPH}{{1,2000}}?`(?P=ticks)
       | ::(?:(?<=math::).*|(?<=code-block::).*|)\n(?:[ \t]*\n|[ \t].*\n)+
       | \$\$(?s:.{{1,5000}}?)\$\$
@@ -81,7 +83,7 @@ class Formula(NamedTuple):
 def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
     """Only a passage that has a candidate is parsed."""
     text = passage.text
-    with_brackets = with_brackets and ("\\)" in text or "\\]" in text)
+    with_brackets = with_brackets and bool(_MAY_HAVE_BRACKETS.search(text))
     if not (with_brackets or _COMMAND.search(text) or has_lost_brackets(text)):
         return
     enclosed = list(_ENCLOSED.finditer(text))

@@ -9,7 +9,7 @@ from llm_residue.formats.source import Passage
 
 _MARKDOWN = ("markdown", "mdx", "quarto")
 _FENCE_LINE = re.compile(r"\n[ \t>]*+(?:[-+*] +|\d+[.)] +)?(```++|~~~++)([^`\n]*+)(?!`)")
-_LONE_BRACKET = re.compile(r"\[(?<![^\s]\[)(?<![^\s#>] \[) *+\n(?![ \t>]*+[\"'{\[])")
+_LONE_BRACKET = re.compile(r"\[(?<![^\s]\[)(?<![^\s#>] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
 _LATEX = re.compile(r"\\(?:[(\[]|[a-zA-Z]{2})")
 _MARKDOWN_IN_RST = [
     re.compile(sign)
@@ -48,7 +48,7 @@ def of_broken_fence(passage: Passage) -> bool:
 
 def has_unpaired_fence(text: str) -> bool:
     """Whether the fence lines fail to come in pairs, each of an opener and its bare closer."""
-    if "```" not in text and ("~" not in text or "~~~" not in text):
+    if ("`" not in text or "```" not in text) and ("~" not in text or "~~~" not in text):
         return False
     opener = ""
     for fence, info in _FENCE_LINE.findall(f"\n{text}"):
