@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from llm_residue.formats.samples import Code
-from llm_residue.formats.source import Passage
+from llm_residue.formats.samples import Code, code_blocks
+from llm_residue.formats.source import Embedded, Passage
 
 PYTHON = re.compile(r"|i?py(?:thon|con|odide)?3?|(?:doc)?test\w*|code(?:-cell|-block)?")
 _SHELL = re.compile(
@@ -20,6 +20,8 @@ _MAGIC = re.compile(r"\s*(?:%(?:time|timeit) +(?!-)|(?P<shell>! |[!%](?=[\w./]))
 # An install command is often commented out, so that it does not run each time.
 _SHELL_ESCAPE = re.compile(r"\s*(?:# *)?[!%](?=[\w./])|\s*! ")
 _CELL_MAGIC = re.compile(r"%%(\w+)")
+_CODE_CELL = re.compile(r"^# ?%%", re.MULTILINE)
+_GALLERY_HEADER = re.compile(r"(?:#.*\n|\n)*r?(?:\"{3}|'{3})(?:.*\n){1,6}?([=\-~^*#+])\1{3}")
 _TIMED_OR_CAPTURED = ("time", "timeit", "capture")
 
 
@@ -29,6 +31,27 @@ class Line(NamedTuple):
 
     def after(self, length: int) -> "Line":
         return Line(self.start + length, self.text[length:])
+
+
+def example_blocks(passage: Passage) -> Iterator[Code]:
+    """The code blocks of a page, or the code between the text cells of a script."""
+    if not passage.is_program or passage.cell or isinstance(passage, Embedded):
+        yield from code_blocks(passage)
+    elif _is_example_script(passage):
+        cells = (inner.inset for inner in passage.embedded)
+        cuts = [0, *(cell.start for cell in cells if cell.is_cell and not cell.is_string)]
+        for start, end in zip(cuts, [*cuts[1:], None], strict=True):
+            yield Code(start, passage.text[start:end], "python")
+
+
+def _is_example_script(passage: Passage) -> bool:
+    """A notebook that is saved as a script, or a gallery's example, which needs no text cell."""
+    if passage.format != "code:python":
+        return False
+    is_plot = passage.path and passage.path.name.startswith("plot_")
+    if is_plot and _GALLERY_HEADER.match(passage.text):
+        return True
+    return bool(_CODE_CELL.search(passage.text)) or any(e.inset.is_cell for e in passage.embedded)
 
 
 def python_lines(passage: Passage, code: Code) -> list[Line]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from llm_residue.formats.samples import Code, code_blocks
-from llm_residue.formats.sessions import python_lines, shell_lines
+from llm_residue.formats.samples import Code
+from llm_residue.formats.sessions import example_blocks, python_lines, shell_lines
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.invented import Invented, closest
-from llm_residue.rules.names.packages import api_of
+from llm_residue.rules.names.packages import api_of, locate
 from llm_residue.rules.names.shell import invented_in_shell, mentions_project
 from llm_residue.rules.names.uses import CALLED, Examples, Use
 
@@ -23,29 +23,43 @@ _WRONG_ON_PURPOSE = re.compile(
 
 def invented_in_commands(source: Source, package: Package) -> Iterator[tuple[Passage, Invented]]:
     for passage in source.passages:
-        if mentions_project(passage.text, package):
-            for block in code_blocks(passage):
+        if not mentions_project(passage.text, package):
+            continue
+        for text in (passage, *passage.embedded):
+            for block in example_blocks(text) if mentions_project(text.text, package) else ():
                 if mentions_project(block.text, package) and _is_meant_to_work(block):
-                    lines = shell_lines(passage, block)
-                    yield from ((passage, found) for found in invented_in_shell(lines, package))
+                    lines = shell_lines(text, block)
+                    yield from ((text, found) for found in invented_in_shell(lines, package))
 
 
 def invented_in_python(source: Source, package: Package) -> Iterator[tuple[Passage, Invented]]:
     root = tuple(package.name.split("."))
-    imported = re.compile(rf"(?:from|import|,)\s+{re.escape(root[0])}\b")
-    if not any(imported.search(passage.text) for passage in source.passages):
-        return
     examples = Examples()
+    imported = re.compile(rf"(?:from|import|,)\s+{re.escape(root[0])}\b")
+    if ">>>" in source.text and (module := _module_name(source, package)):
+        examples.enter_module(module, source.passages[0].text)
+    elif not any(imported.search(passage.text) for passage in source.passages):
+        return
     uses = [
-        (passage, use)
+        (text, use)
         for passage in source.passages
-        for block in code_blocks(passage)
-        for use in examples.read(python_lines(passage, block))
+        for text in (passage, *passage.embedded)
+        for block in example_blocks(text)
+        for use in examples.read(python_lines(text, block))
         if use.path[: len(root)] == root and _is_meant_to_work(block)
     ]
     for passage, use in uses:
         if not examples.own_names.intersection(use.path):
             yield from ((passage, found) for found in _invented(use, package))
+
+
+def _module_name(source: Source, package: Package) -> tuple[str, ...]:
+    """Empty for a file that is no module of the package."""
+    path, top = source.path.resolve(), locate(package)[0].resolve()
+    if path.suffix != ".py" or not path.is_relative_to(top):
+        return ()
+    parts = tuple(p for p in path.relative_to(top).with_suffix("").parts if p != "__init__")
+    return parts if parts[:1] == (package.name.partition(".")[0],) else ()
 
 
 def _is_meant_to_work(block: Code) -> bool:

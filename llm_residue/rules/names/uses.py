@@ -17,6 +17,7 @@ from llm_residue.rules.names.syntax import (
     bound_names,
     in_scope,
     last_name,
+    module_tree,
     parse,
     strings,
 )
@@ -44,6 +45,16 @@ class Examples:
         self._paths: dict[str, Path] = {}
         self._lines: list[Line] = []
         self._uses: list[Use] = []
+
+    def enter_module(self, module: Path, source: str) -> None:
+        """A doctest starts with what its module defines and imports."""
+        for node in module_tree(source).body:
+            if isinstance(node, Function | ast.ClassDef):
+                self._bind(node.name, (*module, node.name))
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                self._import(node)
+            else:
+                self._forget(*in_scope([node]))
 
     def read(self, lines: list[Line]) -> list[Use]:
         self._uses = []
