@@ -14,7 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from llm_residue.formats.samples import Code, blank, code_blocks
+from llm_residue.formats.samples import Code, blank
+from llm_residue.formats.sessions import example_blocks
 from llm_residue.formats.source import Passage, Source, read_source
 from llm_residue.formats.walk import Walk
 from llm_residue.model.errors import FileError
@@ -40,13 +41,21 @@ class Site(NamedTuple):
 def sites(source: Source, package: Package) -> Iterator[Site]:
     imported: set[str] = set()
     for passage in source.passages:
-        for block in code_blocks(passage):
-            for path, alias in python_imports(block):
-                if path[0].text == package.name:
-                    is_dotted = passage.text[path[-1].start - 1] == "."
-                    imported.add(alias or path[0 if is_dotted else -1].text)
-            for form, end in (*python_sites(block, imported), *shell_sites(block, package)):
-                yield Site(form, source, passage, block.start + end)
+        if passage.is_program:  # a docstring's example may use its module's imports
+            imported.update(imported_names(Code(0, passage.text), package))
+        for text in (passage, *passage.embedded):
+            for block in example_blocks(text):
+                imported.update(imported_names(block, package))
+                for form, end in (*python_sites(block, imported), *shell_sites(block, package)):
+                    end += block.start
+                    yield Site(form, source, passage, text.lifted(end - 1, end)[2])
+
+
+def imported_names(block: Code, package: Package) -> Iterator[str]:
+    for path, alias in python_imports(block):
+        if path[0].text == package.name:
+            is_dotted = block.text[path[-1].start - block.start - 1] == "."
+            yield alias or path[0 if is_dotted else -1].text
 
 
 def python_sites(block: Code, imported: set[str]) -> Iterator[tuple[str, int]]:
@@ -87,6 +96,7 @@ def is_caught(site: Site, ending: str, package: Package) -> bool:
     text, old = site.passage.text, site.passage
     ending = ("_" if site.form in ("name", "keyword") else "-") + ending
     new = Passage(text[: site.end] + ending + text[site.end :], old.format, old.cell, old.tags)
+    new.path = old.path
     source = copy.copy(site.source)
     source.passages = [new if passage is old else passage for passage in source.passages]
     return any(f.form == site.form and f.text.endswith(ending) for f in findings(source, package))

@@ -78,6 +78,13 @@ class Api:
                 return None
         return keywords_of(target)
 
+    def nearest_keyword(self, names: Sequence[str], keyword: str) -> str | None:
+        """A declared parameter, as most of what a decorator may take is only a guess."""
+        *_, last = self._follow(names)
+        declared = {parameter.name for parameter in getattr(_called(last), "parameters", ())}
+        known = self.keywords(*names) or set()
+        return closest(keyword, (known & declared or known) - {"self", "cls"})
+
     def _follow(self, names: Sequence[str]) -> Iterator[griffe.Object | None]:
         """What each name stands for. It stops before one that is not listed, or ends with None."""
         owner: griffe.Object | None = self._root
@@ -162,7 +169,9 @@ def _is_only_for_types(member: griffe.Object | griffe.Alias) -> bool:
     home = member.parent
     if not isinstance(home, griffe.Module) or "__getattr__" not in home.members:
         return False
-    return member.is_alias and not re.search(rf"\b{member.name}\b", source_of(home))
+    source = source_of(home)
+    is_guarded = re.search(r"^[ \t]+from \S+ import \*", source, re.MULTILINE)
+    return bool(is_guarded) and member.is_alias and member.name not in source
 
 
 def _called(target: griffe.Object | None) -> griffe.Object | None:

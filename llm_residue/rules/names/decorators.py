@@ -44,6 +44,8 @@ def _added(
     decorator: ast.expr, module: griffe.Module, target: griffe.Object, seen: frozenset[str]
 ) -> set[str]:
     callee = decorator.func if isinstance(decorator, ast.Call) else decorator
+    if isinstance(decorator, ast.Call) and last_name(callee) == "partial" and decorator.args:
+        callee = decorator.args[0]
     maker = named(callee, module)
     if maker is None or not (nodes := definitions_of(maker)):
         if last_name(callee) in _KEEPS_ARGUMENTS:

@@ -88,7 +88,8 @@ def _may_bind(module: griffe.Module, name: str, seen: set[str]) -> bool:
         other = find(module, path)
         if not isinstance(other, griffe.Module):
             return True
-        if _may_export(other, name) and _may_bind(other, name, seen):
+        # A star import also takes the submodules that a package has imported.
+        if _may_export(other, name) and (name in other.members or _may_bind(other, name, seen)):
             return True
     return False
 

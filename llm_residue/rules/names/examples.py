@@ -7,7 +7,7 @@ from llm_residue.formats.samples import Code
 from llm_residue.formats.sessions import example_blocks, python_lines, shell_lines
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.settings import Package
-from llm_residue.rules.names.invented import Invented, closest
+from llm_residue.rules.names.invented import Invented
 from llm_residue.rules.names.packages import api_of, locate
 from llm_residue.rules.names.shell import invented_in_shell, mentions_project
 from llm_residue.rules.names.uses import CALLED, Examples, Use
@@ -78,7 +78,7 @@ def _invented(use: Use, package: Package) -> Iterator[Invented]:
         what = f"an argument of {_dotted(use.path)}"
         for word in use.keywords:
             if word.text not in known:
-                yield Invented(word, "keyword", what, closest(word.text, known - {"self", "cls"}))
+                yield Invented(word, "keyword", what, api.nearest_keyword(use.path, word.text))
 
 
 def _dotted(path: tuple[str, ...]) -> str:

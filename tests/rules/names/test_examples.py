@@ -36,6 +36,12 @@ def replacing(function):
     def other(series, window): ...
     return other
 
+def sifting(function):
+    def wrapper(*args, **kwargs):
+        kwargs = {name: value for name, value in kwargs.items() if takes(function, name)}
+        return function(*args, **kwargs)
+    return wrapper
+
 def record(cls):
     dataclass(cls)
     return cls
@@ -48,6 +54,8 @@ def load(path): ...
 def save(path): ...
 @renaming
 def smooth(order): ...
+@sifting
+def trim(series): ...
 @replacing
 def roll(series): ...
 @decorate
@@ -102,11 +110,30 @@ def __getattr__(name):
         return value
     raise AttributeError(name)
 """
+OWN_MODULE = '''
+import tide as td
+def mean(series, skip=0):
+    """Average.
+
+    >>> mean([1], skip=1, ⟦axis⟧=0)
+    >>> td.⟦fit_c⟧(1)
+    """
+    return td.own_business()
+'''
+SCRIPT = """
+# %%
+from tide import core, ⟦nothing⟧
+# %% [markdown]
+# Now call `⟦tide.fit_c⟧`.
+# %%
+core.fit(1, ⟦degree⟧=2)
+"""
 PACKAGE = {
     ".llm-residue.toml": 'packages = ["tide"]',
-    "tide/__init__.py": "from .core import *\nfrom .surge import surge\n",
+    "tide/__init__.py": "from .core import *\nfrom .surge import surge\nfrom .nn import *\n",
     "tide/core.py": CORE,
     "tide/surge.py": "def surge(wind): ...\n",
+    "tide/typed.py": "if TYPE_CHECKING:\n    from .core import *\ndef __getattr__(name): ...\n",
     "tide/old.py": OLD,
     "tide/forwarding.py": "def __getattr__(name):\n    return getattr(numpy, name)\n",
     "tide/nn/__init__.py": "from .hybrid import XTFT\n",
@@ -154,6 +181,7 @@ def agree(found, example, path="page.md"):
         "from tide import fit\nfit(1, ⟦degree⟧=3)",
         "td.surge(wind=1, ⟦rain⟧=1)",
         "td.load(path=1, quiet=True, ⟦mode⟧=1)\ntd.save(quiet=True, ⟦mode⟧=1)",
+        "td.smooth(degree=1, ⟦kernel⟧=1)",
         "td.read(url=1, ⟦uri⟧=1)\ntd.wait(seconds=1)\ntd.wait(ticks=1)",
         "td.Buoy(port=1, ⟦host⟧=1).read(unit=1, ⟦units⟧=1)\ntd.Gauge.open(⟦file⟧=1)",
         "td.Peak(x=1, height=1, ⟦y⟧=1)\ntd.Pair(low=1, ⟦high⟧=1)",
@@ -165,6 +193,7 @@ def agree(found, example, path="page.md"):
         "td.plot(1, colour=1)",
         "td.smooth(degree=1)\ntd.roll(window=1)\ntd.shift(by=1)\ntd.clip(at=1)\ntd.Row(cells=1)",
         "td.Mixed(any=1).read(any=1)\ntd.Loose(any=1)\ntd.Factory(any=1).any",
+        "td.trim(any=1)\ntd.typed.fit(any=1)\ntd.nn.hybrid, td.hybrid",
         "td.Proxy().any\ntd.fit(1).any\ntd.forwarding.any",
         "td = other()\ntd.any",
         "td, x = pair\ntd.any",
@@ -200,6 +229,11 @@ def test_code_after_an_earlier_import(found, code):
         ("a.md", "```python\nimport tide\n```\n\n```js\ntide.any()\n```\n"),
         ("a.md", "# Migrating from 1.0\n\n## A\n\n```py\nimport tide\ntide.old_name()\n```\n"),
         ("a.md", "## Deprecated\n\n## Now\n\n```py\nimport tide\ntide.⟦fit_c⟧()\n```\n"),
+        ("a.md", "`{{ tide.name }}` gives `tide.name`.\n"),
+        ("tide/own.py", OWN_MODULE),
+        ("tools/script.py", '"""A script."""\nimport tide\ntide.any()\n'),
+        ("gallery/plot_a.py", '"""\nTitle\n=====\n"""\nimport tide\ntide.⟦fit_c⟧()\n'),
+        ("gallery/a.py", SCRIPT),
         ("roadmap.md", "```py\nimport tide\ntide.planned()\n```\n"),
         ("a.md", "```py\nimport tide\nx = " + "1 + " * 5000 + "1\ntide.⟦fit_c⟧()\n```\n"),
     ],
