@@ -54,6 +54,12 @@ def gallery_blocks(code: str, outline: str, docstring: Inset) -> Iterator[Inset]
         yield _commented(block.start(1), block.start(1) + len(block[1].rstrip("\n")), "rst")
 
 
+def is_example(code: str, name: str | None) -> bool:
+    """Without any text cell: a script in cells, or one that sphinx-gallery runs by default."""
+    is_plot = name and name.startswith("plot_") and _GALLERY_TITLE.search(code)
+    return bool(is_plot or _PERCENT.search(code))
+
+
 def databricks_cells(code: str) -> Iterator[Inset]:
     for cell in _DATABRICKS_CELL.finditer(code):
         start = next(_SPACE.finditer(code, cell.end(1), cell.end())).end()

@@ -20,8 +20,6 @@ _MAGIC = re.compile(r"\s*(?:%(?:time|timeit) +(?!-)|(?P<shell>! |[!%](?=[\w./]))
 # An install command is often commented out, so that it does not run each time.
 _SHELL_ESCAPE = re.compile(r"\s*(?:# *)?[!%](?=[\w./])|\s*! ")
 _CELL_MAGIC = re.compile(r"%%(\w+)")
-_CODE_CELL = re.compile(r"^# ?%%", re.MULTILINE)
-_GALLERY_HEADER = re.compile(r"(?:#.*\n|\n)*r?(?:\"{3}|'{3})(?:.*\n){1,6}?([=\-~^*#+])\1{3}")
 _TIMED_OR_CAPTURED = ("time", "timeit", "capture")
 
 
@@ -45,13 +43,11 @@ def example_blocks(passage: Passage) -> Iterator[Code]:
 
 
 def _is_example_script(passage: Passage) -> bool:
-    """A notebook that is saved as a script, or a gallery's example, which needs no text cell."""
     if passage.format != "code:python":
         return False
-    is_plot = passage.path and passage.path.name.startswith("plot_")
-    if is_plot and _GALLERY_HEADER.match(passage.text):
-        return True
-    return bool(_CODE_CELL.search(passage.text)) or any(e.inset.is_cell for e in passage.embedded)
+    from llm_residue.formats.scripts import is_example
+
+    return bool(passage.text_cells) or is_example(passage.text, passage.path and passage.path.name)
 
 
 def python_lines(passage: Passage, code: Code) -> list[Line]:

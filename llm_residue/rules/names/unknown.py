@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from llm_residue.formats.samples import Code, code_blocks, code_span_at
-from llm_residue.formats.sessions import PYTHON
+from llm_residue.formats.samples import Code, code_span_at
+from llm_residue.formats.sessions import PYTHON, example_blocks
 from llm_residue.formats.source import Passage
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.declared import is_declared
@@ -103,6 +103,6 @@ def _is_name(mention: re.Match[str], code: Code) -> bool:
 def _in_blocks(passage: Passage, package: str) -> Iterator[list[Word]]:
     if not re.search(rf"(?:from|import|[,>])\s*{re.escape(package)}\b", passage.text):
         return
-    for block in code_blocks(passage):
+    for block in example_blocks(passage):
         if PYTHON.fullmatch(block.language) and not _FAILS_ON_PURPOSE.search(block.text):
             yield from (found.path for found in python_imports(block))
