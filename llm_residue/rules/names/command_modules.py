@@ -40,16 +40,13 @@ def command_modules(package: Package, start: str) -> list[ast.Module]:
     layer, seen, has_parser = {start} & files.keys(), {start}, False
     for distance in range(len(files)):
         texts = {name: _text(files[name]) for name in sorted(layer)}
-        if parsers := {name: text for name, text in texts.items() if _KNOWN_PARSER.search(text)}:
-            deciding = parsers if has_parser else texts
-            # The start may look at the arguments itself, whether or not it has the parser.
-            texts, has_parser = parsers if distance else texts, True
-        elif has_parser or distance == REACH:
+        parsers = {name: text for name, text in texts.items() if _KNOWN_PARSER.search(text)}
+        if not parsers and (has_parser or distance == REACH):
             break
-        else:
-            deciding = texts
-        if any(map(_OTHER_PARSER.search, deciding.values())):
+        if not has_parser and any(map(_OTHER_PARSER.search, texts.values())):
             return []
+        if parsers:  # the start may look at the arguments itself, even without the parser
+            texts, has_parser = parsers if distance else texts, True
         layer = set()
         for name, text in texts.items():
             if not (tree := parse(text)):

@@ -67,7 +67,8 @@ class Interface:
         named = [name for name in named if not name.startswith("-")]
         if self._is_open or self._open.intersection(named):
             return None
-        if not named and self._has_subcommands and any(a[0] != "-" for a in arguments):
+        first = next((argument for argument in arguments if argument[0] != "-"), "")
+        if not named and self._has_subcommands and re.fullmatch(r"[\w:-]+", first):
             return None  # a plugin's subcommand, or a sentence
         is_sure = bool(named) and named[-1] not in self._groups
         return self._shared.union(
@@ -103,11 +104,9 @@ class Interface:
         """argparse: `run = commands.add_parser("run")`, and what is then added to `run`."""
         owners: dict[str, Owners] = {}
         for node in in_scope(scope.body):
-            if isinstance(node, ast.Assign):
-                is_subparser = (
-                    isinstance(node.value, ast.Call) and last_name(node.value) == "add_parser"
-                )
-                for name in bound_names(node.targets):
+            if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+                is_subparser = last_name(node.value) == "add_parser"
+                for name in bound_names(ast.iter_child_nodes(node)):
                     owners[name] = _given_names(node.value) if is_subparser else ()
             if not isinstance(node, ast.Call):
                 continue

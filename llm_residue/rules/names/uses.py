@@ -47,7 +47,8 @@ class Examples:
         self._uses: list[Use] = []
 
     def enter_module(self, module: Path, source: str) -> None:
-        """A doctest starts with what its module defines and imports."""
+        """A doctest starts with what its module defines and imports, and often the package."""
+        self._bind(module[0], module[:1])
         for node in module_tree(source).body:
             if isinstance(node, Function | ast.ClassDef):
                 self._bind(node.name, (*module, node.name))

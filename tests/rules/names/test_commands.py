@@ -29,7 +29,7 @@ def main():
         fit.add_argument(f"--with-{name}")
     show = commands.add_parser("show")
     show.add_argument("--colour")
-    run = commands.add_parser("run")
+    run: Parser = commands.add_parser("run")
     run.add_argument("rest", nargs=argparse.REMAINDER)
     parser.parse_args()
 """
@@ -99,6 +99,7 @@ def agree(found, commands, language="sh", **options):
         "tide show --colour red ⟦--order⟧ 2",
         "tide run pytest --any",
         "tide plugin --any",
+        "tide a.csv --order 2 ⟦--fast⟧",
     ],
 )
 def test_each_parser(found, cli, commands):

@@ -116,7 +116,7 @@ def mean(series, skip=0):
     """Average.
 
     >>> mean([1], skip=1, ⟦axis⟧=0)
-    >>> td.⟦fit_c⟧(1)
+    >>> td.⟦fit_c⟧(1), tide.⟦fit_d⟧(1)
     """
     return td.own_business()
 '''
