@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from llm_residue.formats.inset import Inset, tags_in
 from llm_residue.formats.python import STRING, string_inset
@@ -54,9 +55,9 @@ def gallery_blocks(code: str, outline: str, docstring: Inset) -> Iterator[Inset]
         yield _commented(block.start(1), block.start(1) + len(block[1].rstrip("\n")), "rst")
 
 
-def is_example(code: str, name: str | None) -> bool:
+def is_example(code: str, path: Path | None) -> bool:
     """Without any text cell: a script in cells, or one that sphinx-gallery runs by default."""
-    is_plot = name and name.startswith("plot_") and _GALLERY_TITLE.search(code)
+    is_plot = path and path.name.startswith("plot_") and _GALLERY_TITLE.search(code)
     return bool(is_plot or _PERCENT.search(code))
 
 

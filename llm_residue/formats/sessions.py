@@ -47,7 +47,7 @@ def _is_example_script(passage: Passage) -> bool:
         return False
     from llm_residue.formats.scripts import is_example
 
-    return bool(passage.text_cells) or is_example(passage.text, passage.path and passage.path.name)
+    return bool(passage.text_cells) or is_example(passage.text, passage.path)
 
 
 def python_lines(passage: Passage, code: Code) -> list[Line]:
