@@ -65,10 +65,10 @@ def test_a_machine_that_cannot_run_workers(
 def test_a_killed_worker_loses_no_file(many_files, on_workers, check_json, monkeypatch):
     command, read = os.getpid(), workers.read_source
 
-    def die_once(path):
+    def die_once(path, format):
         if path.name == "20.md" and os.getpid() != command:
             os.kill(os.getpid(), signal.SIGKILL)
-        return read(path)
+        return read(path, format)
 
     monkeypatch.setattr(workers, "read_source", die_once)
     assert_all_was_checked(*check_json())
