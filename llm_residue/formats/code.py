@@ -1,23 +1,15 @@
 """Read the comments of source code. Strings and heredocs are code."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
-from itertools import groupby
-from typing import Any
+from functools import cached_property
 
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Token
-from pygments.util import ClassNotFound
-
+from llm_residue.formats import python
 from llm_residue.formats.comments import LINE_MARGIN, OPENS_CODE_COMMENT, Comment
 from llm_residue.formats.document import Document, Rereading
 from llm_residue.model.block import Block, Region, Role
 from llm_residue.model.text import Span
 
-_NOT_COMMENTS = (Token.Comment.Preproc, Token.Comment.PreprocFile, Token.Comment.Hashbang)
-_APOSTROPHE = re.compile(r"'(?<=[a-zA-Z]')(?=(?:s|t|d|m|ll|re|ve)\b[^'])")
 _FENCES = ("```", "~~~")
 
 
@@ -95,35 +87,11 @@ def comment_form(language: str) -> str:
 
 
 def _comment_tokens(text: str, language: str) -> Iterator[Span]:
-    """Each run of comment tokens, without the white space round it."""
-    if language in ("jsx", "tsx", "javascript"):
-        # Pygments would start a string at an apostrophe in an element's text, and lose comments.
-        text = _APOSTROPHE.sub("_", text)
-    # Lexers that delegate report wrong offsets, and many need a final line end.
-    tokens = _lexer(language).get_tokens_unprocessed(f"{text}\n")
-    position = 0
-    for kind, run in groupby(tokens, key=lambda token: _kind(token[1])):
-        value = "".join(token[2] for token in run)
-        # Pygments files both `///` comments and Python's docstrings under documentation.
-        is_doc_comment = kind == "documentation" and value.lstrip().startswith("/")
-        if (kind == "comment" or is_doc_comment) and value.strip():
-            yield position + len(value) - len(value.lstrip()), position + len(value.rstrip())
-        position += len(value)
+    if language in ("python", "python3", "py"):  # we find its strings anyway, and far faster
+        return python.comments(text)
+    from llm_residue.formats.lexing import lexed_comments
 
-
-@cache
-def _kind(token: Any) -> str:
-    if token in Token.Comment and token not in _NOT_COMMENTS:
-        return "comment"
-    return "documentation" if token in Token.String.Doc else "code"
-
-
-@cache
-def _lexer(language: str) -> Any:
-    try:
-        return get_lexer_by_name(language)
-    except ClassNotFound:  # a kernel or fence language that Pygments lacks: nothing is a comment
-        return get_lexer_by_name("text")
+    return lexed_comments(text, language)
 
 
 def _paragraphs(text: str, start: int, end: int) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""Find Python's docstrings.
+"""Find Python's docstrings and comments.
 
 `ast` would refuse a whole file for one line of newer syntax or one notebook magic, and is slower.
 """
@@ -32,6 +32,13 @@ def outline_of(code: str) -> str:
         lambda found: " " * len(found[0]) if found[0][0] == "#" else '"'.ljust(len(found[0]), "."),
         code,
     )
+
+
+def comments(code: str) -> Iterator[Span]:
+    for found in _COMMENT_OR_STRING.finditer(code):
+        start = found.start()
+        if code[start] == "#" and (start or not code.startswith("#!")):
+            yield start, start + len(found[0].rstrip())
 
 
 def docstrings(code: str, outline: str) -> Iterator[Inset]:
