@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from llm_residue.model.block import Block, Region
@@ -16,6 +17,8 @@ _MARKED_LINE = re.compile(
     r"^(?P<margin>[ \t>]*+)(?P<code>[^`\n]*+(?=`)|)(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<info>.*)$",
     re.MULTILINE,
 )
+_LEAD_IN = re.compile(r"(?:\n|[:：]\**)[ \t]*\n\Z")
+_TOUCHING = re.compile(r"\n[ \t]*[^\s`~]")
 _BOX_END = re.compile(r"^[ \t]*:{3,}[ \t]*$", re.MULTILINE)
 _INFO = re.compile(r"""[a-zA-Z{][\w+#.{}-]*(?: +\S+| +[\w-]+=[^`]*)?[ \t]*""")
 _PARAGRAPH = re.compile(r"\n[ \t>]*\n(?P<whole>[ >]{0,3}+(?P<line>\S.{0,600}))")
@@ -73,13 +76,22 @@ def meant_lines(text: str, start: int) -> tuple[Span, ...]:
         fence, is_bare = line["fence"], not line["info"].strip()
         if inner:
             inner = "" if is_bare and fence.startswith(inner) else inner
-        elif is_bare and (
-            fence.startswith(opener["fence"]) or not _FENCE_LINE.search(text, line.end())
-        ):
+        elif not is_bare or _opens_bare_block(text, line):
+            inner = fence
+        elif fence.startswith(opener["fence"]) or not _FENCE_LINE.search(text, line.end()):
             return opener.span(), line.span()
         else:
             inner = fence
     return () if inner else (opener.span(),)
+
+
+def _opens_bare_block(text: str, line: re.Match[str]) -> bool:
+    """It follows a gap or a lead-in, code touches it, and two more fences can close both blocks."""
+    if not _LEAD_IN.search(text[max(line.start() - 8, 0) : line.start()]):
+        return False
+    later = list(islice(_FENCE_LINE.finditer(text, line.end()), 2))
+    has_code = bool(_TOUCHING.match(text, line.end()))
+    return has_code and len(later) == 2 and not later[0]["info"].strip()
 
 
 def fault_in(text: str, block: Block) -> BrokenFence | None:

@@ -21,8 +21,8 @@ _ESCAPED_BOLD = re.compile(
     r"\\\*\\\*(?![a-zA-Z\d]|\\\*)"
 )
 _ESCAPED_HEADING = re.compile(r"\\#(?<![^\n]\\#)(?:\\?#){1,5}(?= +[^\s\\#])")
-_BULLET = re.compile(r"•(?<![^\s]•)(?:\t| +)(?=\S)")
-_CHAT_ITEM = re.compile(r"^(?P<indent>[ \t]*)(?:•|(?P<number>\d+\.)(?=\t))[ \t]+", re.MULTILINE)
+_BULLET = re.compile(r"[•·](?<![^\s][•·])(?:\t| +)(?=\S)")
+_CHAT_ITEM = re.compile(r"^(?P<indent>[ \t]*)(?:[•·]|(?P<number>\d+\.)(?=\t))[ \t]+", re.MULTILINE)
 _DASH = re.compile(r"⸻(?<![^\n]⸻)(?=[ \t]*$)", re.MULTILINE)
 
 Kind = Literal[

@@ -20,6 +20,7 @@ PROBES: dict[Feature, tuple[str, str]] = {
     "alerts": ("> [!TIP]\n> a", "[!TIP]"),
     "bracket math": (r"\(a\)", "<p>(a)</p>"),
     "dollar math": ("$a$", "<p>$a$</p>"),
+    "glued bold": ("**(a)**b", "**"),
     "line breaks": ("a\nb", "a\nb"),
     "open fences": ("```\na\n\nb", "<p>```"),
     "tight lists": ("a\n- b", "- b"),
@@ -58,4 +59,4 @@ def _configured(config: bytes) -> Renderer:
     added = {feature for feature, names in _ADDED_BY.items() if re.search(names, text)}
     # Another file may add any of them.
     known = set(_ADDED_BY) if "INHERIT" in text else added
-    return MKDOCS._replace(lacks=lambda feature: feature not in known)
+    return MKDOCS._replace(lacks=lambda feature: feature not in {*known, "glued bold"})

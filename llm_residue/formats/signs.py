@@ -75,7 +75,7 @@ def has_lost_brackets(text: str) -> bool:
 def of_foreign_markup(passage: Passage) -> bool:
     text = passage.text
     if is_markdown(passage):
-        is_own = "•" in text
+        is_own = "•" in text or "\n· " in text
     elif is_rst(passage):
         is_own = any(sign.search(text) for sign in _MARKDOWN_IN_RST)
     elif is_docstring(passage):

@@ -1,7 +1,9 @@
-"""Blocks that GitHub renders and that some sites take for plain text."""
+"""Markup that a chat window renders, and that some sites take for plain text."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from unicodedata import category
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
@@ -12,6 +14,9 @@ _ALERT = re.compile(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\](?=[ \t]*\n)", 
 # Python-Markdown starts a block only after a blank line or a heading. `1)` is never an item there.
 _BREAK_OR_ITEM = re.compile(r"\n[ \t>]*+(?:(?P<item>(?:[-+*]|\d+\.) +\S.*)|#.*|(?=\n))")
 _TABLE_RULE = re.compile(r"\n[ \t>]*+(?=.*\|)[|:]* ?:?-[-|: ]*(?=\n|\Z)")
+_BOLD = re.compile(r"\*\*(?<![*\\]\*\*)[^\s*`][^*`\n]{0,300}(?<![\s\\])\*\*(?!\*)")
+# In Chinese, Japanese and Korean, no space parts bold text from the next word.
+_LETTER_THEN_MARK = re.compile(r"(?=\w)[\u2e80-\ud7ff]\*\*[^\w\s]")
 _ENDS_BLOCK = ("heading", "term", "rule", "metadata")
 _METADATA = re.compile(r"[\w-]+:")  # MkDocs takes such first lines out of the page
 _ITEM = re.compile(r"[ \t>]*(?:[-+*]|\d+\.) ")
@@ -56,6 +61,33 @@ def tight_tables(passage: Passage) -> Iterator[Span]:
             cell = next(document.after(row._replace(start=start - 1)), row)
             if cell.role == "cell" and cell.start <= end and _continues_paragraph(document, row):
                 yield end - len(text[start:end].lstrip(" \t>")), end
+
+
+def glued_bold(passage: Passage) -> Iterator[Span]:
+    """CommonMark takes `**` between punctuation and a letter for the other end of bold text."""
+    text = passage.text
+    for bold in () if text.isascii() else _BOLD.finditer(text):
+        start, end = bold.span()
+        edges = text[max(start - 1, 0) : start + 3], text[end - 3 : end + 1][::-1]
+        if any(_LETTER_THEN_MARK.match(e) and category(e[-1])[0] == "P" for e in edges):
+            document = passage.document
+            block = document.block_at(start)
+            is_opener = not text.count("**", block.start, start) % 2
+            is_prose = document.zone_at(start) == "prose" and document.is_own_markup(block)
+            if is_opener and is_prose and _shows_asterisks(document.text_of(block)):
+                yield start, end
+
+
+@lru_cache(maxsize=1)
+def _shows_asterisks(paragraph: str) -> bool:
+    from llm_residue.formats.markdown_inline import rendered
+
+    return "**" in rendered(paragraph)
+
+
+def as_strong(passage: Passage, start: int, end: int) -> tuple[Edit, ...]:
+    strong = f"<strong>{passage.text[start + 2 : end - 2]}</strong>"
+    return (Repair(start, end, strong, safe=False),)
 
 
 def set_apart(passage: Passage, start: int) -> tuple[Edit, ...]:

@@ -7,6 +7,7 @@ Feature = Literal[
     "alerts",  # > [!TIP]
     "bracket math",  # \( … \) and \[ … \]
     "dollar math",
+    "glued bold",  # **(a)**b, with punctuation inside the marks and a letter outside
     "line breaks",  # a line end inside a paragraph shows as one
     "open fences",  # a longer fence, or the end of the page, closes a code block
     "tight lists",  # a list can follow a paragraph's last line
@@ -25,7 +26,7 @@ def lacking(*features: Feature) -> Callable[[Feature], bool]:
 
 
 UNKNOWN = Renderer("", lacking())
-GITHUB = Renderer("GitHub", lacking("bracket math", "line breaks"))
+GITHUB = Renderer("GitHub", lacking("bracket math", "glued bold", "line breaks"))
 JUPYTER = Renderer("Jupyter", lacking("bracket math", "line breaks"))
 REST = Renderer("reST", lacking("bracket math"))
 MKDOCS = Renderer(

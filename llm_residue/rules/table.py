@@ -85,7 +85,7 @@ _TABLE = (
     Rule(
         "unrendered-markup",
         "note",
-        "A list, table or alert that the site shows as plain text.",
+        "A list, table, alert or bold text that the site shows as plain text.",
         module="damage.unrendered_markup",
         cue=lambda page: page.has_site_renderer,
         of_markup=True,

@@ -35,7 +35,7 @@ def myst_renderer(extensions: Collection[str] | None, html: Callable[[], str]) -
             return "alert" not in extensions and ALERT_MARK in html()
         if feature == "dollar math":
             return "dollarmath" not in extensions
-        return feature in ("bracket math", "line breaks")
+        return feature in ("bracket math", "glued bold", "line breaks")
 
     return Renderer("MyST", lacks, "Add dollarmath to myst_enable_extensions.")
 

@@ -20,6 +20,10 @@ BROKEN = [
     ("stray", f"make all\n⟦```⟧\n{PROSE}\n```sh\nmake\n```\n"),
     ("empty", "Jobs run hourly.\n⟦```⟧\n"),
     ("nested", f"Write this:\n\n⟦```md⟧\n# Jobs\n\n```sh\nmake\n```\n\nDone.\n```\n{PROSE}"),
+    (
+        "nested",
+        f"Write:\n\n⟦```md⟧\n```sh\nmake\n```\n\nIt says:\n```\nok\n```\n\nEnd.\n```\n{PROSE}",
+    ),
 ]
 WHOLE = [
     f"````md\n```sh\nmake\n```\n````\n{PROSE}",

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import pytest
 from builds import mkdocs, notebook, sphinx
+from markdown_it import MarkdownIt
 
-from llm_residue import lint_draft
+from llm_residue import check_text, lint_draft
 from llm_residue.commands.cli import main
 from llm_residue.model.settings import Settings
 
@@ -52,11 +53,13 @@ SPHINX = {
     "display.rst": Case("broken-math", "\\[\nh = \\pi\n\\]\n", "h = pi", 'class="math'),
     "fence.md": FENCE,
     "myst.md": Case("broken-math", "With \\( x^2 \\).\n", "( x^2 )", 'class="math', "With $x^2$."),
+    "bold.md": Case("unrendered-markup", "**열(Column)**이 있다.\n", "**열", "<strong>열"),
     "alert.md": Case("unrendered-markup", ALERT, "[!TIP]", "admonition", "```{tip}\nRun.\n```\n"),
 }
 JUPYTER = [
     FENCE,
     Case("broken-math", "With \\( x^2 \\).", "With ( x^2 )", "With $x^2$"),
+    Case("foreign-markup", "· a name\n· an hour", "<p>· a name", "<li>a name"),
     Case("foreign-markup", "• a name\n• an hour", "<p>• a name", "<li>a name"),
 ]
 DOCSTRINGS = '''
@@ -122,7 +125,7 @@ def mkdocs_site(tmp_path_factory):
                 "mkdocs.yml": f"{config}markdown_extensions: [admonition, pymdownx.arithmatex]",
                 "theme/main.html": '<div role="main">{{ page.content }}</div>',
                 ".llm-residue.toml": 'renderer = "mkdocs"',
-                "docs/whole.md": "With \\( x^2 \\).\n",
+                "docs/whole.md": "With \\( x^2 \\).\n\n**열(Column)**이 있다.\n",
             }
         )
         write_both(MKDOCS, lambda name: "", ".md")
@@ -135,6 +138,7 @@ def sphinx_site(tmp_path_factory):
     with chdir(folder := tmp_path_factory.mktemp("sphinx")):
         index = "Jobs\n====\n\n.. automodule:: jobs\n   :members:\n"
         write({"docs/conf.py": CONF, "docs/jobs.py": DOCSTRINGS, "docs/index.rst": index})
+        write({".llm-residue.toml": 'renderer = "github"'})  # for the command's fixes
         write_both(SPHINX, lambda name: "# A\n\n" if name.endswith(".md") else "Jobs\n====\n\n")
         return folder / "out", sphinx()
 
@@ -196,3 +200,25 @@ def test_nbconvert_shows_what_we_report(project, check_json, case):
 def test_a_draft_takes_its_renderer_from_the_settings(renderer, expected):
     verdict = lint_draft(f"{LOST_MATH}\nWith \\( x^2 \\).", settings=Settings(renderer=renderer))
     assert [len(r.findings) for r in verdict.results if r.rule == "broken-math"] == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**열(Column)**이",
+        "它是**「潮汐」**的",
+        "**注意：**这里",
+        "**열**이",
+        "**열(a)** 이",
+        "（**열(a)**）",
+        "`**(a)**이`",
+        "**用 `a` 做**，然后用**别的**。",
+        "**“甲”**和乙**“丙”**。",
+    ],
+)
+def test_bold_is_reported_where_commonmark_shows_its_asterisks(text):
+    shows = any(
+        "**" in t.content for t in MarkdownIt().parseInline(text)[0].children if t.type == "text"
+    )
+    assert len(check_text(text, settings=Settings(renderer="github"))) == shows
+    assert check_text(text, settings=Settings(renderer="mkdocs")) == check_text(text) == []
