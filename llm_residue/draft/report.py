@@ -50,8 +50,9 @@ def write_text(verdicts: Verdicts) -> None:
             print(finding)
         print(f"{printable(path)}: {_verdict_text(verdict)}")
     print()
+    width = max(map(len, DRAFT_RULES))
     for rule in DRAFT_RULES:
-        print(f"{rule:<16}{_rate_text(_rate(rule, verdicts))}")
+        print(f"{rule:<{width}}  {_rate_text(_rate(rule, verdicts))}")
     blocked = sum(verdict.would_block for verdict in verdicts.values())
     tense = "would be blocked" if all(v.publish for v in verdicts.values()) else "blocked"
     print(f"\n{blocked} of {counted(len(verdicts), 'draft')} {tense}.")
