@@ -3,7 +3,7 @@
 Run `python scripts/rule_pages.py` after changing a rule, a form, a context test or a fix.
 """
 
-import html
+import difflib
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -22,6 +22,13 @@ from llm_residue.rules.table import RULES
 DOCS = Path(__file__).parents[1] / "docs"
 TEXTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 NOTICE = "<!-- Written by scripts/rule_pages.py. Edit that script or its data, not this text. -->"
+# Listing a name here promises to keep it. The other tests and fixes serve one built-in form or few.
+USERS_TESTS = (
+    *("alone-on-line", "sentence-start", "ends-sentence", "opens-paragraph", "opens-reply"),
+    *("closes-reply", "heading-or-item", "in-url", "link-label", "link-target", "defined-link"),
+    *("quoted", "transcript", "shown", "example-value", "meant-to-stay"),
+)
+USERS_FIXES = ("drop", "drop-line", "delete", "unwrap", "remove-parameter", "discard-line")
 
 
 def pages() -> dict[Path, str]:
@@ -52,7 +59,7 @@ def index_page() -> str:
 
 def rule_page(rule: Rule) -> str:
     texts, forms = TEXTS[rule.name], forms_of(rule)
-    return page(
+    text = page(
         f"# {rule.name}",
         NOTICE,
         f"{rule.summary} Default severity: {rule.severity}.",
@@ -61,37 +68,73 @@ def rule_page(rule: Rule) -> str:
         texts.get("note", ""),
         "See [{}](../{}) for details.".format(*texts["see"]) if "see" in texts else "",
         "## Fix safety",
-        *([texts["fix"]] if "fix" in texts else fix_safety(forms)),
+        texts.get("fix") or fix_safety(forms),
         *(forms_section(forms) if forms else example_section(texts)),
+    )
+    # The rest of the page can excuse an example that would be found alone.
+    unused = {found.line for found in check_text(text) if found.rule == "unused-suppression"}
+    return "\n".join(line for at, line in enumerate(text.split("\n"), 1) if at not in unused)
+
+
+def fix_safety(forms: Sequence[Form]) -> str:
+    fixes = {form.fix for form in forms if form.fix}
+    if not fixes:
+        return "`--fix` never changes these findings: only the author knows what belongs there."
+    return (
+        "`--fix` changes only the forms that show a fix below, and only where it can "
+        "[prove the edit](../adopting.md#fix)."
+        + (" Those marked unsafe need `--unsafe-fixes`." if fixes & UNSAFE_FIXES else "")
     )
 
 
-def fix_safety(forms: Sequence[Form]) -> list[str]:
-    used = {name: fix for name, fix in FIXES.items() if any(form.fix == name for form in forms)}
-    if not used:
-        return ["`--fix` never changes these findings: only the author knows what belongs there."]
+def forms_section(forms: Sequence[Form]) -> list[str]:
+    """A table of the forms whose examples fit a cell, then a section for each of the others."""
+    short = [form for form in forms if fits_cell(form.hit + form.fixed)]
+    spelled = any("<U+" in printable(form.hit.replace("\n", "")) for form in forms)
     return [
-        "`--fix` changes only the forms that name a fix below, and leaves the rest of the file as "
-        "it was saved. It makes only the edits that it can [prove](../adopting.md#fix)."
-        + (" Those marked unsafe need `--unsafe-fixes`." if UNSAFE_FIXES & used.keys() else ""),
-        manual("Fix", used),
+        "## Forms",
+        "An invisible character is shown by its code point, as in `<U+E200>`." if spelled else "",
+        forms_table(short) if short else "",
+        *(form_section(form) for form in forms if form not in short),
     ]
 
 
-def forms_section(forms: Sequence[Form]) -> list[str]:
+def forms_table(forms: Sequence[Form]) -> str:
     columns: dict[str, Callable[[Form], str]] = {
         "Form": lambda form: f"`{form.name}`",
         "Vendor": lambda form: form.vendor,
-        "Found": lambda form: "<br>".join(suppressed(sample(text)) for text in examples(form)),
-        "Fix": lambda form: form.fix and f"`{form.fix}` gives {sample(form.fixed)}",
-        "Left alone": lambda form: sample(form.miss),
+        "Found": lambda form: "<br>".join(found_spans(examples(form))),
+        "After the fix": lambda form: form.fix and span(form.fixed) + unsafe_mark(form),
+        "Left alone": lambda form: span(form.miss) if fits_cell(form.miss) else "",
     }
     shown = {title: cell for title, cell in columns.items() if any(map(cell, forms))}
-    return [
-        "## Forms",
-        "In the examples, `⏎` is a line end, and an invisible character is spelled as `<U+E200>`.",
-        table(list(shown), ([cell(form) for cell in shown.values()] for form in forms)),
-    ]
+    return table(list(shown), ([cell(form) for cell in shown.values()] for form in forms))
+
+
+def form_section(form: Form) -> str:
+    what = form.what[0].upper() + form.what[1:] + (f" from {form.vendor}" if form.vendor else "")
+    if form.fix:
+        lead, block = f"{what}, and its fix{unsafe_mark(form)}:", fenced("diff", changes(form))
+    else:
+        lead, block = f"{what}:", fenced("text", spelled_out(form.hit))
+    others = found_spans(examples(form)[1:])
+    return page(
+        f"### `{form.name}`",
+        lead,
+        f"{suppression(block)}\n{block}",
+        f"Also found: {', '.join(others)}" if others else "",
+        f"Left alone: {span(form.miss)}" if fits_cell(form.miss) else "",
+    )
+
+
+def unsafe_mark(form: Form) -> str:
+    return " (unsafe)" if form.fix in UNSAFE_FIXES else ""
+
+
+def changes(form: Form) -> str:
+    before, after = (spelled_out(text).split("\n") for text in (form.hit, form.fixed))
+    _, _, _, *lines = difflib.unified_diff(before, after, n=len(before))  # without its header
+    return "\n".join(f"{line[0]} {line[1:]}".rstrip() for line in lines)
 
 
 def examples(form: Form) -> list[str]:
@@ -112,9 +155,9 @@ def with_reference(text: str) -> str:
         text.partition(NOTICE)[0],
         NOTICE,
         "## Context tests",
-        manual("Test", dict(sorted(TESTS.items()))),
+        manual("Test", {name: TESTS[name] for name in USERS_TESTS}),
         "## Fixes",
-        manual("Fix", FIXES),
+        manual("Fix", {name: FIXES[name] for name in USERS_FIXES}),
     )
 
 
@@ -125,7 +168,8 @@ def forms_of(rule: Rule) -> list[Form]:
 def fixable(rule: Rule) -> str:
     forms = forms_of(rule)
     count = sum(bool(form.fix) for form in forms)
-    return str(TEXTS[rule.name].get("fixable", f"{count} of {len(forms)} forms" if count else "no"))
+    some = "yes" if count == len(forms) else f"{count} of {len(forms)} forms"
+    return str(TEXTS[rule.name].get("fixable", some if count else "no"))
 
 
 def manual(title: str, functions: Mapping[str, Any]) -> str:
@@ -133,25 +177,34 @@ def manual(title: str, functions: Mapping[str, Any]) -> str:
     return table((title, "Meaning"), rows)
 
 
-def sample(text: str) -> str:
-    """Code in a table cell. Parsers disagree about a bar in a code span, so that takes HTML."""
-    text = printable(text.strip("\n").replace("\n", "⏎"))
-    if "|" in text:
-        escaped = re.sub(r"[|*_`\[\]\\]", lambda char: f"&#{ord(char[0])};", html.escape(text))
-        return f"<code>{escaped}</code>"
-    ticks = backticks(text)
+def fits_cell(text: str) -> bool:
+    """Parsers disagree about a bar in a cell's code span."""
+    return not re.search(r"[|\n]", text)
+
+
+def spelled_out(text: str) -> str:
+    return "\n".join(map(printable, text.strip("\n").expandtabs().split("\n")))
+
+
+def span(text: str) -> str:
+    text, ticks = printable(text), backticks(text)
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 
 
-def suppressed(code: str) -> str:
+def found_spans(texts: Iterable[str]) -> list[str]:
+    spans = (span(text) for text in texts if fits_cell(text))
+    return [f"{code} {suppression(code)}".rstrip() for code in spans]
+
+
+def suppression(code: str) -> str:
     """A form that counts even in code would be found on its own page."""
-    findings = check_text(code)
-    return f"{code} <!-- llm-residue: ignore[{findings[0].rule}] -->" if findings else code
+    findings = check_text(f"# Rule\n\nFor example:\n\n{code}\n\nThe page goes on.\n")
+    return f"<!-- llm-residue: ignore[{findings[0].rule}] -->" if findings else ""
 
 
 def fenced(language: str, text: str) -> str:
-    fence = backticks(text).ljust(3, "`")
-    return f"{fence}{language}\n{text.strip()}\n{fence}"
+    fence, text = backticks(text).ljust(3, "`"), text.strip("\n")
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def backticks(text: str) -> str:
