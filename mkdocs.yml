@@ -6,10 +6,13 @@ plugins:
   - llm-residue:
       mode: enforce
 markdown_extensions:
+  - admonition
   - pymdownx.superfences
   - tables
   - toc:
       permalink: true
+validation:
+  anchors: warn
 nav:
   - index.md
   - Set up:

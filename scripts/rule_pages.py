@@ -53,7 +53,7 @@ def index_page() -> str:
         "exempt unless a rule's page says otherwise. `llm-residue rules` prints this list.",
         table(("Rule", "Severity", "Finds", "Fixable"), rows),
         "Most rules are made of forms, and you can [add your own](../own-forms.md). "
-        "[Adopting llm-residue](../adopting.md) shows how to silence a finding.",
+        "A [suppression](../adopting.md#suppress) silences one finding.",
     )
 
 
