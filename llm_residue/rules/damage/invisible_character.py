@@ -26,7 +26,7 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
     # In a program, one that does harm is an error that its author has met. The rest are data.
     pages = [screened for screened in page.screened if not screened.passage.is_program]
     is_subject = any(_SUBJECT.search(screened.passage.text) for screened in pages)
-    for match in own_matches(page, rule, pages, _is_written):
+    for match in own_matches(page, rule, pages, _is_pasted):
         if is_subject and match.document.zone_at(match.start) == "code":
             continue
         harm = _harm(match)
@@ -46,9 +46,10 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
         )
 
 
-def _is_written(candidate: Candidate) -> bool:
-    """As the character itself. An entity is one that its author can see."""
-    return candidate.end - candidate.start == len(candidate.text)
+def _is_pasted(candidate: Candidate) -> bool:
+    """An author can see an entity, and machine translation leaves a pair between some words."""
+    is_translators = "word" in candidate.groups and candidate.text == "\u200b" * 2
+    return candidate.end - candidate.start == len(candidate.text) and not is_translators
 
 
 def _harm(match: Match) -> str:
@@ -58,9 +59,7 @@ def _harm(match: Match) -> str:
     if match.form.name == "object-mark":
         return "stands for a picture or a citation that was lost, and shows as a box or a gap"
     before, after = match.line_before, match.line_after
-    # Machine translation leaves two before some words.
-    is_translators = match.text == "\u200b" * 2 and re.search(r"[^\W\d] \Z", before)
-    if is_translators or _serves_script(match):
+    if _serves_script(match):
         return ""
     if match.document.zone_at(match.start) != "prose":
         is_escape = markup.splits_delimiter(before, after, in_block=match.block.role == "code")
