@@ -67,10 +67,12 @@ def _files(arguments: argparse.Namespace, tally: Tally) -> list[File]:
             if isinstance(answer, FileError):
                 raise answer
             tally.notices += answer[1]
-            if findings := scope.marked(path, answer[0]):
+            format = settings.format_for(path)
+            if findings := scope.marked(path, answer[0], format):
                 tally.add(path, findings, settings)
                 listed = partial(_listed, None if arguments.baselined else tally.baseline(settings))
-                files.append(File(path, findings, partial(scope.check, settings=settings), listed))
+                check = partial(scope.check, settings=settings)
+                files.append(File(path, format, findings, check, listed))
     return files
 
 

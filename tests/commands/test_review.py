@@ -231,3 +231,15 @@ def test_without_a_terminal_it_is_a_usage_error(project, capsys):
     project({"a.md": TOKENS})
     assert main(["review"]) == 2
     assert "review needs a terminal" in capsys.readouterr().err
+
+
+def test_files_are_read_as_the_formats_setting_says(review):
+    settings = 'formats = { "*.txt" = "rst", "*.md" = "mdx" }'
+    code = "import A from 'a [cite: 9]';\n\n"
+    files = {".llm-residue.toml": settings, "a.md": code + TOKENS, "b.txt": "Jobs [cite: 3].\n"}
+    terminal = review(files).shows("Finding 1 of 3", "a.md:5:17")
+    terminal.press("a", "Nothing is left")
+    assert (read("a.md"), read("b.txt")) == (code + CLEAN, "Jobs.\n")
+    terminal.press("u", "Finding 1 of 3")
+    assert terminal.leave()[0] == 0
+    assert read("b.txt") == files["b.txt"]

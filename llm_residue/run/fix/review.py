@@ -32,22 +32,24 @@ class File:
     def __init__(
         self,
         path: Path,
+        format: str | None,
         findings: list[Finding],
         check: Callable[[Source], list[Finding]],
         listed: Callable[[list[Finding]], list[Finding]],
     ) -> None:
         self.path = path
+        self._format = format
         self.check = check
         self._listed = listed
         self.state = State(None, listed(findings))
 
     @property
     def source(self) -> Source:
-        return Source(self.state.text or "", self.path)
+        return Source(self.state.text or "", self.path, self._format)
 
     def refresh(self) -> None:
         """Follow what the user's editor, or any other program, has saved."""
-        text, was = read_source(self.path).text, self.state.text
+        text, was = read_source(self.path, self._format).text, self.state.text
         if was is None:
             self.state = self._after([Edit(0, 0, text)], None)
         elif text != was:
@@ -65,7 +67,7 @@ class File:
 
     def restore(self, earlier: State, later: State) -> None:
         """Go back, unless someone has changed the file since `later`."""
-        if read_source(self.path).text != later.text:
+        if read_source(self.path, self._format).text != later.text:
             raise FileError("was edited since, so it was left as it is.", self.path)
         if earlier.text != later.text:
             save(self.path, earlier.text or "", later.text)
@@ -73,7 +75,7 @@ class File:
 
     def _after(self, edits: Sequence[Edit], outcome: Outcome | None) -> State:
         edited = MappedText(self.state.text or "", edits)
-        source = Source(edited.text, self.path)
+        source = Source(edited.text, self.path, self._format)
         pending, skipped, were_skipped = [], set(), set(self.state.skipped)
         for finding in self._listed(self.check(source)):
             offset = source.span_of(finding)[0]
