@@ -32,9 +32,8 @@ class Scope:
             from llm_residue.model.globs import Glob
 
             try:
-                self._flags = Settings(
-                    exclude=tuple(Glob(p, Path.cwd()) for p in arguments.exclude)
-                )
+                globs = (Glob(_from_here(pattern), Path.cwd()) for pattern in arguments.exclude)
+                self._flags = Settings(exclude=tuple(globs))
             except ValueError as error:
                 raise ResidueError(f"--exclude: {error}") from error
         self._base = None
@@ -78,6 +77,15 @@ class Scope:
 
         source = read_source(file, format) if isinstance(file, Path) else file
         return marked(source, self._base.earlier(source), findings)
+
+
+def _from_here(pattern: str) -> str:
+    """Scripts pass whole paths, but a glob's first slash stands for the working folder."""
+    path = Path(pattern)
+    for folder in (path, *path.parents) if path.is_absolute() else ():
+        if folder.resolve() == Path.cwd():
+            return f"./{path.relative_to(folder).as_posix()}" if folder != path else "**"
+    return pattern
 
 
 def _rules(lists: list[str]) -> set[str]:

@@ -44,6 +44,13 @@ def test_exclude_adds_to_the_setting_and_covers_named_files(project, check_json)
         }
 
 
+def test_exclude_takes_a_whole_path(project, check_json):
+    folder = project(dict.fromkeys(("a.md", "old/b.md", "new/old/c.md"), PAGE))
+    for glob in (folder / "old", folder / "old" / "*.md", "/old"):
+        findings = check_json("--exclude", str(glob))[1]["findings"]
+        assert {f["path"] for f in findings} == {"a.md", "new/old/c.md"}
+
+
 def test_a_partial_run_neither_prunes_the_baseline_nor_calls_it_stale(project, check_json):
     project({"a.md": PAGE, "b.md": PAGE})
     check_json("--write-baseline")
