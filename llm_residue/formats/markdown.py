@@ -38,7 +38,12 @@ _INLINE_ROLES: dict[str, Role] = {
     "th_open": "cell",
     "td_open": "cell",
 }
-_LEAF_ROLES: dict[str, Role] = {"code_block": "code", "comment": "hidden", "hr": "rule"}
+_LEAF_ROLES: dict[str, Role] = {
+    "code_block": "code",
+    "code_tag": "code",
+    "comment": "hidden",
+    "hr": "rule",
+}
 _CONTAINERS: dict[str, ContainerRole] = {
     "blockquote": "quote",
     "bullet_list": "list",

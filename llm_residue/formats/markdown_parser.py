@@ -11,7 +11,7 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from llm_residue.formats.directives import holds_code
-from llm_residue.formats.restarts import LONG_OPENER
+from llm_residue.formats.restarts import CODE_TAG, LONG_OPENER, end_tag
 from llm_residue.model.errors import FileError
 
 MAX_NESTING = 100
@@ -45,6 +45,7 @@ def _parser(mdx: bool) -> MarkdownIt:
     parser.use(deflist_plugin).use(footnote_plugin, inline=False)
     parser.block.ruler.before("fence", "marker", _marker, {"alt": _INTERRUPTS})
     parser.block.ruler.before("fence", "admonition", _admonition, {"alt": _INTERRUPTS})
+    parser.block.ruler.before("fence", "code_tag", _code_tag, {"alt": _INTERRUPTS})
     parser.block.ruler.before("fence", "myst_comment", _myst_comment)
     parser.block.ruler.at("html_block", _html_block, {"alt": _INTERRUPTS[:3]})
     if mdx:
@@ -107,6 +108,26 @@ def _marker(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     token.info = _content(state, line).lstrip(":/")
     token.content = state.getLines(line + 1, last, 0, True)
     state.line = last + 1
+    return True
+
+
+def _code_tag(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """One that is never closed is text, or it would hide the rest of the page."""
+    if not state.src.startswith("{", state.bMarks[line] + state.tShift[line]):
+        return False
+    opener = CODE_TAG.fullmatch(_content(state, line))
+    if not opener or state.is_code_block(line):
+        return False
+    closer, last = end_tag(opener["tag"]), line + 1
+    while _continues(state, last, end) and not closer.search(text := _content(state, last)):
+        if CODE_TAG.fullmatch(text):
+            return False
+        last += 1
+    if not _continues(state, last, end):
+        return False
+    if not silent:
+        state.push("code_tag", "", 0).map = [line, last + 1]
+        state.line = last + 1
     return True
 
 

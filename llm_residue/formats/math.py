@@ -56,7 +56,13 @@ _LOST_INLINE = re.compile(
 )
 _TEXT_ARGUMENT = re.compile(r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[_^]\{[^{}]*\}")
 _WORDS = re.compile(r"[^\W\d_]{3,}\W? [^\W\d_]{2,}|[\u2e80-\ud7ff]|\0")
-_PATH = re.compile(r"(?:(?<![\\a-zA-Z])[a-zA-Z]{3,}|:)\\|://")
+_PATH = re.compile(
+    r"""(?:(?<![\\a-zA-Z])[a-zA-Z]{3,}|:|\w%|^\ ?(?:\.\.?|~))\\ | ://
+      | [a-zA-Z\d]\\(?:in|to|log|exp|min|max|sum|prod|int|div|left|right)\ ?$  # no operand""",
+    re.VERBOSE,
+)
+_ONLY_NAMES = re.compile(r" ?[\w.\\-]+ ?")
+_WORD_WITH_CARET = re.compile(r"[a-zA-Z]{4}\^")  # a git revision, a version or a key
 _DATA = re.compile(r"""["`\0]|://|\]\(|,\s*$|^\s*[-{<']""", re.MULTILINE)
 _NEVER_LATEX = re.compile(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
 _OPERATION = re.compile(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
@@ -88,7 +94,7 @@ def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
         return
     enclosed = list(_ENCLOSED.finditer(text))
     if with_brackets:
-        yield from (f for f in _in_brackets(enclosed) if _is_markup(passage, f.start))
+        yield from (f for f in _in_brackets(text, enclosed) if _is_markup(passage, f.start))
     rest = _without(text, [found.span() for found in enclosed])
     lost = [formula for formula in _lost_displays(text, rest) if _is_markup(passage, formula.start)]
     yield from lost
@@ -145,18 +151,33 @@ def _has_lone_dollar(text: str) -> bool:
     return "$" in _ENCLOSED.sub("", text)
 
 
-def _in_brackets(enclosed: list[re.Match[str]]) -> list[Formula]:
+def _in_brackets(text: str, enclosed: list[re.Match[str]]) -> list[Formula]:
     """Converters escape plain brackets in the same way, so the content must be mathematics."""
     formulas = [
         Formula("brackets", *found.span(), found[kind], kind == "display")
         for found in enclosed
         if (kind := found.lastgroup) in ("inline", "display")
-        and not found.string[found.start() - 1 : found.start()].encode().isalnum()
+        and not text[found.start() - 1 : found.start()].encode().isalnum()
     ]
     sure = {formula for formula in formulas if _is_formula(formula.latex)}
+    # Unspaced and with no command, `n=3` may be an aside: in square brackets inside a sentence,
+    # or in parentheses on a page that escapes those round words too.
+    escapes_asides = any(
+        not f.is_display and f not in sure and _WORDS.search(f.latex) for f in formulas
+    )
+    sure -= {
+        f
+        for f in sure
+        if not (is_spaced(f.latex) or _is_latex_only(f.latex))
+        and (not _starts_line(text, f.start) if f.is_display else escapes_asides)
+    }
     # Beside those, a lone letter is a variable. Elsewhere it numbers an item.
     variable = re.compile(r" ?[a-zA-Z](?:\([a-z]\))? ?" if sure else " [a-zA-Z] ")
     return [f for f in formulas if f in sure or (not f.is_display and variable.fullmatch(f.latex))]
+
+
+def _is_latex_only(latex: str) -> bool:
+    return bool(_COMMAND_OR_POWER.search(latex) or "_{" in latex)
 
 
 def _is_formula(latex: str) -> bool:
@@ -175,7 +196,7 @@ def _lost_displays(text: str, rest: str) -> Iterator[Formula]:
     position = 0
     while found := _LOST_DISPLAY.search(rest, position):
         position = found.start() + 1
-        if not _MARGIN.fullmatch(rest, rest.rfind("\n", 0, position) + 1, found.start()):
+        if not _starts_line(rest, found.start()):
             continue
         latex = text[position : found.end() - 1]
         has_command = _COMMAND.search(latex) or "\\begin{" in latex
@@ -188,16 +209,17 @@ def _lost_displays(text: str, rest: str) -> Iterator[Formula]:
             position = found.end()
 
 
+def _starts_line(text: str, offset: int) -> bool:
+    return bool(_MARGIN.fullmatch(text, text.rfind("\n", 0, offset) + 1, offset))
+
+
 def _in_line(rest: str, start: int, end: int) -> Iterator[Formula]:
     """Each formula in parentheses, or else the line's first command that only LaTeX has."""
     lost = [
         Formula("lost", *found.span(), found["line"])
         for found in _LOST_INLINE.finditer(rest, start, end)
-        if (
-            _COMMAND.search(found["line"])
-            or (is_spaced(found["line"]) and _POWER.search(found["line"]))
-        )
-        and not _PATH.search(found["line"])
+        if (_COMMAND.search(found["line"]) or _is_power(found["line"]))
+        and not _is_path(found["line"])
         and not _WORDS.search(_TEXT_ARGUMENT.sub("#", found["line"]))
     ]
     line = _without(rest[start:end], [(f.start - start, f.end - start) for f in lost])
@@ -209,6 +231,16 @@ def _in_line(rest: str, start: int, end: int) -> Iterator[Formula]:
             yield Formula("doubled" if is_doubled else "bare", start + command.start(), last)
             return
     yield from lost
+
+
+def _is_power(text: str) -> bool:
+    return is_spaced(text) and bool(_POWER.search(text)) and not _WORD_WITH_CARET.search(text)
+
+
+def _is_path(text: str) -> bool:
+    """A folder may share its name with a command, as `log` does. Those round it seldom do."""
+    has_other_names = text.count("\\") > len(_COMMAND.findall(text))
+    return bool(_PATH.search(text) or (has_other_names and _ONLY_NAMES.fullmatch(text)))
 
 
 def _may_be_math(passage: Passage, rest: str, offset: int) -> bool:

@@ -12,10 +12,15 @@ _UNINDENTED_AFTER_BLANK = re.compile(r"\n[ \t]*\n(?=\S)(?![-+*•]\s|(?:\d+|#)[.
 
 _SIMPLE_TABLE_BORDER = re.compile(r"\n=+(?: +=+)+[ \t]*(?=\n|\Z)")
 
+# The tags in which Jekyll, Hexo and Hugo take code, a formula or a diagram.
+_CODE_TAG = r"\{(?:%-?|\{<) *(?P<tag>highlight|codeblock|katex|math|mermaid)(?![\w-])[^\n{}]*\}\}?"
+CODE_TAG = re.compile(_CODE_TAG)
+
 # A line that opens something which blank lines do not end.
 LONG_OPENER = re.compile(
     r"\n(?P<indent> {0,3})(?:(?P<fence>`{3,}+(?![^\n`]*`)|~{3,})"
     r"|<(?P<html>!--|\?|!\[CDATA\[|![a-z]|(?:pre|script|style|textarea)(?![^\s>]))"
+    rf"|{_CODE_TAG}(?=[ \t]*\n)"
     r"|:{3,} *\{)",
     re.IGNORECASE,
 )
@@ -47,6 +52,10 @@ def markdown_restarts(text: str, body: int) -> list[int]:
     return starts
 
 
+def end_tag(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\{{(?:%-? *end|\{{< */ *){name} *(?:-?%|>\}})\}}")
+
+
 def _ends_in_colons(text: str, end: int) -> bool:
     while end and text[end - 1].isspace():
         end -= 1
@@ -68,6 +77,8 @@ def _long_constructs(text: str, position: int) -> Iterator[tuple[int, int]]:
 def _closer(opener: re.Match[str]) -> re.Pattern[str]:
     if fence := opener["fence"]:
         return re.compile(rf"\n {{0,3}}{fence[0]}{{{len(fence)},}}[ \t]*(?=\n|\Z)")
+    if opener["tag"]:
+        return end_tag(opener["tag"])
     html = (opener["html"] or "").lower()
     if html.isalpha():
         return re.compile("</(?:pre|script|style|textarea)>", re.IGNORECASE)

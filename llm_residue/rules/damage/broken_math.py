@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from llm_residue.formats import signs
 from llm_residue.formats.math import Kind, delimited, delimiters, is_spaced, stray_formulas
+from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
+from llm_residue.rules.damage.subject import is_headed
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
@@ -16,6 +18,8 @@ _MESSAGES: dict[Kind, str] = {
     "bare": "shows as LaTeX source, since its formula has no delimiters.",
 }
 _ABOUT_LATEX = re.compile(r"(?i)\b(?:la|ka)?tex\b|mathjax|\bcommands?\b|\bmacros?\b")
+_TITLED_FOR_LATEX = re.compile(r"(?i)\b(?:(?:la|ka)?tex|mathjax)\b")
+_SOURCE_COLUMN = re.compile(r"(?i)\b(?:(?:la|ka)?tex|code|source|syntax|commands?|macros?)\b")
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:
@@ -30,9 +34,18 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
             near = max(passage.line_span(start)[0], start - 200), end
             if kind != "brackets" and _ABOUT_LATEX.search(passage.text, *near):
                 continue
+            if kind == "bare" and _is_taught(passage, start):
+                continue
             said = _MESSAGES[kind].format(renderer=renderer.name)
             advice = f"Write it in {delimiters(passage, formula.is_display)}."
             advice += "" if has_math else f" {renderer.math_advice}"
             message = f"{quote(passage.text[start:end])} {said} {advice}"
             edits = delimited(passage, formula, safe=kind == "brackets") if has_math else ()
             yield Problem(passage, start, end, rule.name, message, None, edits, form=f"{kind}-math")
+
+
+def _is_taught(passage: Passage, offset: int) -> bool:
+    document = passage.document
+    block = document.block_at(offset)
+    is_source = bool(_SOURCE_COLUMN.search(block.header))
+    return is_source or is_headed(document, block, _TITLED_FOR_LATEX)

@@ -7,6 +7,7 @@ from llm_residue.formats import signs
 from llm_residue.formats.foreign import Foreign, Kind, foreign_markup
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
+from llm_residue.rules.damage.subject import is_headed
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
@@ -26,6 +27,7 @@ _MESSAGES: dict[Kind, str] = {
 _ABOUT_MARKUP = re.compile(
     r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게"
 )
+_TITLED_FOR_MARKUP = re.compile(r"(?i)markdown|asterisk|escap(?:ing|es)\b")
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:
@@ -41,6 +43,9 @@ def _is_shown_on_purpose(passage: Passage, found: Foreign) -> bool:
     """Escapes are also how a page about markup shows some."""
     if not found.kind.startswith("escaped"):
         return False
-    block = passage.document.block_at(found.start)
+    document = passage.document
+    block = document.block_at(found.start)
     near = max(block.start, found.start - 200), min(block.end, found.end + 200)
-    return bool(_ABOUT_MARKUP.search(passage.text, *near) or _ABOUT_MARKUP.search(block.header))
+    if _ABOUT_MARKUP.search(passage.text, *near) or _ABOUT_MARKUP.search(block.header):
+        return True
+    return is_headed(document, block, _TITLED_FOR_MARKUP)
