@@ -1,12 +1,13 @@
 """Read the comments of source code. Strings and heredocs are code."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from llm_residue.formats import python
 from llm_residue.formats.comments import LINE_MARGIN, OPENS_CODE_COMMENT, Comment
 from llm_residue.formats.document import Document, Rereading
+from llm_residue.formats.restarts import yaml_restarts
 from llm_residue.model.block import Block, Region, Role
 from llm_residue.model.text import Span
 
@@ -17,27 +18,35 @@ class Program(Document):
     reads_in_linear_time = True
     _comment_opener = OPENS_CODE_COMMENT
 
+    def _part_starts(self) -> Sequence[int]:
+        return yaml_restarts(self.text) if self.language == "yaml" else (0,)
+
     def _parse(self, start: int, end: int) -> Iterator[Block]:
-        for first, last in self._comments:
+        for first, last in self._comments_round(start):
             if self.text[start:first].strip():
                 yield Block("code", start, first)
             yield from _paragraphs(self.text, first, last)
             start = last
-        if self.text[start:].strip():
+        if self.text[start:end].strip():
             yield Block("code", start, end)
 
     def comments_near(self, offsets: Iterable[int]) -> Iterator[Comment]:
-        return (Comment(*span) for span in self._comments)
+        parts = sorted({self._part_at(offset) for offset in offsets})
+        return (
+            Comment(*span) for part in parts for span in self._comments_round(self._bounds[part])
+        )
 
     def comment_at(self, offset: int) -> Span | None:
-        return next((span for span in self._comments if span[0] <= offset < span[1]), None)
+        comments = self._comments_round(offset)
+        return next((span for span in comments if span[0] <= offset < span[1]), None)
 
     def surroundings(self, start: int, end: int, moves_lines: bool) -> Span:
         """Lexing is slow, so only the comments are read again."""
-        first, last = (bisect_right(self._comments, (edge, end + 1)) - 1 for edge in (start, end))
-        if first < 0 or self._comments[first][1] <= start:
+        comments = self._comments_round(start)
+        first, last = (bisect_right(comments, (edge, end + 1)) - 1 for edge in (start, end))
+        if first < 0 or comments[first][1] <= start:
             return 0, len(self.text)
-        return self.line_span(self._comments[first][0])[0], max(end, self._comments[last][1]) + 1
+        return self.line_span(comments[first][0])[0], max(end, comments[last][1]) + 1
 
     def reread(self, text: str) -> Rereading:
         """All the code, and all the comments. A line of code follows, which no comment may take."""
@@ -56,9 +65,18 @@ class Program(Document):
     def language(self) -> str:
         return self.format.removeprefix("code:")
 
+    def _comments_round(self, offset: int) -> list[Span]:
+        """Those of the part that holds an offset."""
+        part = self._part_at(offset)
+        if part not in self._comments:
+            start, end = self._bounds[part : part + 2]
+            spans = comment_spans(self.text[start:end], self.language)
+            self._comments[part] = [(start + first, start + last) for first, last in spans]
+        return self._comments[part]
+
     @cached_property
-    def _comments(self) -> list[Span]:
-        return list(comment_spans(self.text, self.language))
+    def _comments(self) -> dict[int, list[Span]]:
+        return {}
 
 
 def comment_spans(text: str, language: str) -> Iterator[Span]:

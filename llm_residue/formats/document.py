@@ -24,9 +24,8 @@ _BLOCK_ZONES: dict[Role, Zone] = {
     "metadata": "metadata",
 }
 # A footnote's definition is any text; a link's is one address, with perhaps a title.
-_DEFINITION = re.compile(
-    r"""\[(\^[^\[\]]+)\]:|\[([^\[\]]+)\]:\s*\S+[ \t]*(?:["'(]|$)|\.\.\s+\[([\w.-]+)\]\s""", re.M
-)
+_DEFINITION = re.compile(r"""\[(?:(\^[^\[\]]+)\]:|([^\[\]]+)\]:\s*\S+[ \t]*(?:["'(]|$))""", re.M)
+_RST_DEFINITION = re.compile(r"\.\.\s+\[([\w.-]+)\]\s")
 _LABEL = re.compile(r"\[([^\[\]]*)\]")
 _ITEM_MARKER = re.compile(rf"{BULLET}|<li\b")
 _YAML_COMMENT = re.compile(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
@@ -270,8 +269,11 @@ class Document(Lines):
 
     def _find(self, offset: int) -> tuple[int, int]:
         """The part that holds an offset, and how many of its blocks start at or before it."""
-        part = max(bisect_right(self._bounds, offset, hi=len(self._bounds) - 1) - 1, 0)
+        part = self._part_at(offset)
         return part, bisect_right(self._blocks(part), offset, key=lambda block: block.start)
+
+    def _part_at(self, offset: int) -> int:
+        return max(bisect_right(self._bounds, offset, hi=len(self._bounds) - 1) - 1, 0)
 
     def _blocks(self, part: int) -> list[Block]:
         if part not in self._parts:
@@ -288,8 +290,9 @@ class Document(Lines):
 
     @cached_property
     def _defined_labels(self) -> set[str]:
-        definitions = _DEFINITION.findall(Folded(self.text).text)
-        return {_label_key("".join(groups)) for groups in definitions}
+        text = Folded(self.text).text
+        labels = map("".join, _DEFINITION.findall(text) if "]:" in text else ())
+        return set(map(_label_key, [*labels, *_RST_DEFINITION.findall(text)]))
 
 
 def _label_key(label: str) -> str:

@@ -21,13 +21,19 @@ class Cell(NamedTuple):
 
 def read_cells(text: str, path: Path) -> list[Cell]:
     try:
-        return cells_of(json.loads(text.removeprefix(BOM)))
+        return cells_of(json.loads(text.removeprefix(BOM), object_hook=_without_outputs))
     except json.JSONDecodeError as error:
         raise FileError(_why_not_json(error), path) from error
     except RecursionError as error:
         raise FileError("is nested too deeply to be a notebook.", path) from error
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise FileError("is JSON, but not a notebook of format 3 or 4.", path) from error
+
+
+def _without_outputs(node: dict[str, Any]) -> dict[str, Any]:
+    """They can be nearly all of a notebook, so they are let go as each cell is read."""
+    node.pop("outputs", None)
+    return node
 
 
 def _why_not_json(error: json.JSONDecodeError) -> str:

@@ -38,7 +38,7 @@ _NEVER_SECOND_BYTE = " \t\n&:?"
 
 def proved(document: Document, plans: Sequence[Edits]) -> list[Edits]:
     """Each plan's final edits, or none. The tokens of one run share theirs."""
-    has_strays = bool(STRAY_BYTE.search(document.text))
+    has_strays = not document.text.isascii() and bool(STRAY_BYTE.search(document.text))
     final: dict[Edits, Edits] = {}
     repairs = {plan for plan in plans if Repair in map(type, plan)}
     # Safe edits must be right whether or not the others are made, so each kind is proved alone.

@@ -26,6 +26,17 @@ LONG_OPENER = re.compile(
 )
 _HTML_CLOSERS = {"!--": "-->", "?": r"\?>", "![cdata[": r"\]\]>"}
 
+_TOP_KEY = re.compile(r"\n(?=(?:- )?[\w-]+:\s)")
+YAML_PART = 100_000  # characters. Data files are long, and their lexer is slow
+
+
+def yaml_restarts(text: str) -> list[int]:
+    """No string runs on over an unindented key."""
+    starts = [0]
+    while key := _TOP_KEY.search(text, starts[-1] + YAML_PART):
+        starts.append(key.end())
+    return starts
+
 
 def rst_restarts(text: str) -> list[int]:
     """Simple tables run over blank lines, and a quoted literal block follows its `::`."""

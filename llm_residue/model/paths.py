@@ -15,5 +15,7 @@ def display_path(path: Path, start: Path | None = None) -> str:
 def project_root(path: Path) -> Path:
     """The file's git repository, or else the working folder that holds it, or its own."""
     file = Path(os.path.abspath(path))
-    roots = [folder for folder in file.parents if os.path.exists(folder / ".git")]
-    return next(filter(file.is_relative_to, [*roots, Path.cwd(), file.parent]))
+    for folder in file.parents:
+        if os.path.exists(os.path.join(folder, ".git")):
+            return folder
+    return Path.cwd() if file.is_relative_to(Path.cwd()) else file.parent

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import NamedTuple
 
 BOM = "\ufeff"
+_LONG_LINE = 5000  # a search for the ends of such a line costs more than a table of all lines
 STRAY_BYTE = re.compile("[\ud800-\udfff]")
 
 Span = tuple[int, int]  # a start, and an end that is one past the last character
@@ -85,6 +87,7 @@ class Lines:
     """Text with LF line ends."""
 
     text: str
+    _counted = 0, 1  # an offset, and its line
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -92,18 +95,25 @@ class Lines:
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, from 1."""
-        line = bisect_right(self.line_starts, offset)
-        return line, offset - self.line_starts[line - 1] + 1
+        # Callers ask in order, so counting on from the last place reads the text once.
+        last, line = self._counted
+        line += self.text.count("\n", last, offset) - self.text.count("\n", offset, last)
+        self._counted = offset, line
+        return line, offset - self.line_span(offset)[0] + 1
 
     def line_span(self, offset: int) -> Span:
         """The line that holds an offset, without its line end."""
+        start = self.text.rfind("\n", max(offset - _LONG_LINE, 0), offset) + 1
+        end = self.text.find("\n", offset, offset + _LONG_LINE)
+        if (start or offset <= _LONG_LINE) and (end >= 0 or len(self.text) <= offset + _LONG_LINE):
+            return start, len(self.text) if end < 0 else end
         line = bisect_right(self.line_starts, offset)
         return self.line_starts[line - 1], self.line_starts[line] - 1
 
 
 def line_starts(text: str) -> list[int]:
     """Where each line starts, and where one more would."""
-    return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    return [0, *map(add, accumulate(map(len, text.split("\n"))), count(1))]
 
 
 def decode(data: bytes) -> str:

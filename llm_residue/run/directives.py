@@ -52,7 +52,7 @@ def is_generated(source: Source) -> bool:
 
 def directives(passage: Passage) -> list[Directive]:
     """In order, with those of the embedded texts at their places in the passage."""
-    if not _DIRECTIVE.search(passage.text):
+    if "residue" not in passage.text.lower():
         return []
     found = {directive.start: directive for directive in _own_directives(passage)}
     for inner in passage.embedded:

@@ -2,11 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from llm_residue.formats.document import Document
+from llm_residue.formats.source import Passage
+from llm_residue.model.block import Block
 from llm_residue.model.paths import project_root
 from llm_residue.rules.forms.match import Match
 
@@ -22,6 +25,7 @@ _TEMPLATE_TITLE = (
     r"(?i)\W*(?:(?!.*\s(?:an?|the|your)\s).*(?:\btemplate|\b(?:output|response|report) format"
     r"|模板|テンプレート|템플릿)\W*$|template(?::| for\b)|plantilla\b)"
 )
+_TEMPLATE_WORDS = ("template", "format", "skeleton", "plantilla", "模板", "テンプレート", "템플릿")
 _OWN_TITLE = r"(?m)^(?:title|name) *[:=](.*)"
 _GIVES_FORMAT = r"(?i)\b(?:format|template|skeleton)\b[^.!?]{0,40}:\Z"
 _PROMPT_PATH = (
@@ -35,6 +39,7 @@ _SETS_ROLE = (
     r"|helpful|senior|experienced|skilled|professional)\b"
     r"|Act as an? |Your (?:task|role) is |你是一[个位名])"
 )
+_ROLE_OPENER = r"You\W+are\W+(?:an?|the)\b|Act\W+as\b|Your\W+(?:task|role)|你是一"
 _FIXTURE_PATH = (
     r"/_*(?:fixtures?|test[-_]?(?:data|files|cases)|snapshots)_*/|(?<!/docs)/_*tests?_*/.+/"
 )
@@ -53,17 +58,19 @@ def in_template(match: Match) -> bool:
     # A web framework's templates are the pages that it publishes.
     if re.search(_TEMPLATE_PATH, path) and not path.endswith(".html"):
         return True
-    earlier = list(islice(match.document.before(match.block), _LOOK_BACK))
+    if not _speaks_of_templates(match.document):
+        return False
     opening = list(islice(match.document.blocks(), _OPENING))
     metadata = "".join(match.plain_text(block) for block in opening if block.role == "metadata")
     titles = re.findall(_OWN_TITLE, metadata)
-    for blocks in (opening, earlier):
+    for blocks in (opening, _earlier(match)):
         titles += islice((match.plain_text(b) for b in blocks if b.role == "heading"), 1)
     if any(re.match(_TEMPLATE_TITLE, title) for title in titles):
         return True
-    lead_in = next((block for block in earlier if not (block.listed or block.quoted)), None)
-    is_set_off = match.block.listed or match.block.quoted
-    return bool(is_set_off and lead_in and re.search(_GIVES_FORMAT, match.plain_text(lead_in)))
+    if not (match.block.listed or match.block.quoted):
+        return False
+    lead_in = next((block for block in _earlier(match) if not (block.listed or block.quoted)), None)
+    return bool(lead_in and re.search(_GIVES_FORMAT, match.plain_text(lead_in)))
 
 
 def in_prompt(match: Match) -> bool:
@@ -74,8 +81,10 @@ def in_prompt(match: Match) -> bool:
     if re.search(_PROMPT_PATH, _path_in_project(match)):
         return True
     folders = islice(match.passage.path.parents, 3) if match.passage.path else ()
-    if any(os.path.exists(folder / "SKILL.md") for folder in folders):
+    if any(os.path.exists(os.path.join(folder, "SKILL.md")) for folder in folders):
         return True
+    if not _may_set_role(match.document):
+        return False
     opening = islice(match.document.blocks(), _OPENING)
     paragraphs = (b for b in opening if b.role == "paragraph" and not (b.listed or b.quoted))
     return any(re.match(_SETS_ROLE, match.plain_text(block)) for block in paragraphs)
@@ -115,9 +124,32 @@ def _in_code(document: Document, words: str) -> bool:
     return any(document.block_at(place.start()).role == "code" for place in places)
 
 
+# These read the raw text, which spares most pages the parsing of their opening.
+
+
+@lru_cache(maxsize=1)
+def _speaks_of_templates(document: Document) -> bool:
+    text = document.text.lower()
+    return any(word in text for word in _TEMPLATE_WORDS)
+
+
+@lru_cache(maxsize=1)
+def _may_set_role(document: Document) -> bool:
+    return bool(re.search(_ROLE_OPENER, document.text))
+
+
+def _earlier(match: Match) -> Iterator[Block]:
+    return islice(match.document.before(match.block), _LOOK_BACK)
+
+
 def _path_in_project(match: Match) -> str:
+    return _path_of(match.passage)
+
+
+@lru_cache(maxsize=1)
+def _path_of(passage: Passage) -> str:
     """In lower case, after a slash. The folders that a project is kept in say nothing about it."""
-    if not match.passage.path:
+    if not passage.path:
         return ""
-    file = Path(os.path.abspath(match.passage.path))
+    file = Path(os.path.abspath(passage.path))
     return f"/{file.relative_to(project_root(file)).as_posix().lower()}"

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from llm_residue.formats import markup
+from llm_residue.formats.document import Document
 from llm_residue.model.block import Block
 from llm_residue.rules.forms.match import Match
 
@@ -105,12 +107,20 @@ def _follows_name(match: Match) -> bool:
 
 def _in_named_chat(match: Match) -> bool:
     """The page's front matter, or the container that was opened last, calls it a chat's record."""
+    if not _names_a_chat(match.document):
+        return False
     first = [block for block in islice(match.document.blocks(), 1) if block.role == "metadata"]
     markers = (block for block in _earlier(match) if block.role == "marker")
     return any(
         re.search(_NAMES_CHAT, match.document.text_of(block))
         for block in (*first, *islice(markers, 1))
     )
+
+
+@lru_cache(maxsize=1)
+def _names_a_chat(document: Document) -> bool:
+    text = document.text.lower()
+    return ("chat" in text or "conversation" in text) and bool(re.search(_NAMES_CHAT, text))
 
 
 def _in_earlier_turn(match: Match) -> bool:

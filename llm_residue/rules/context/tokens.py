@@ -54,9 +54,8 @@ def described(match: Match) -> bool:
         return False
     if re.search(_AS_EXAMPLE, match.before[-40:]):
         return True
-    signs = re.findall(_TOKEN_SIGN, match.text)[:2]
-    patterns = _patterns(match.document)
-    return bool(signs) and any(set(signs) <= words for words in patterns)
+    signs = tuple(re.findall(_TOKEN_SIGN, match.text)[:2])
+    return bool(signs) and _has_pattern(match.document, signs)
 
 
 def trails_sample_comment(match: Match) -> bool:
@@ -86,12 +85,18 @@ def random_ids(match: Match) -> bool:
     return _has_random_id(match.document)
 
 
-@lru_cache(maxsize=1)
-def _patterns(document: Document) -> list[set[str]]:
-    """The signs on each line of code that has a wildcard."""
-    code = (document.text_of(block) for block in document.blocks() if block.role == "code")
-    lines = (line for text in code for line in text.split("\n") if re.search(_WILDCARD, line))
-    return [set(re.findall(_TOKEN_SIGN, line)) for line in lines]
+@lru_cache(maxsize=16)
+def _has_pattern(document: Document, signs: tuple[str, ...]) -> bool:
+    """Whether a line of code has these signs and a wildcard."""
+    text, end = document.text, 0
+    while (offset := text.find(signs[0], end)) >= 0:
+        block = document.block_at(offset)
+        start, end = document.line_span(offset)
+        end = max(min(end, block.end), offset + 1)
+        code = text[max(start, block.start) : end] if block.role == "code" else ""
+        if re.search(_WILDCARD, code) and set(signs) <= set(re.findall(_TOKEN_SIGN, code)):
+            return True
+    return False
 
 
 def _in_code_below(match: Match, expression: str) -> bool:
