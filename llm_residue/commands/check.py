@@ -75,6 +75,8 @@ def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
     is_partial = arguments.since is not None or arguments.select or arguments.ignore
     if arguments.write_baseline and is_partial:
         raise ResidueError("--write-baseline does not go with --since, --select or --ignore.")
+    if arguments.thorough and arguments.write_baseline:
+        raise ResidueError("--thorough does not go with --write-baseline, as notes never fail.")
     if from_stdin and (arguments.paths not in ([], ["-"]) or arguments.write_baseline):
         raise ResidueError("standard input does not go with other paths or --write-baseline.")
 

@@ -1,4 +1,4 @@
-"""The flags that narrow a check to some files, rules or lines."""
+"""The flags that narrow a check to some files, rules or lines, or widen it to what is doubtful."""
 
 import argparse
 from collections.abc import Iterable, Iterator
@@ -18,6 +18,7 @@ def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
     add("--select", action="append", default=[], metavar="RULE", help="run only these rules")
     add("--ignore", action="append", default=[], metavar="RULE", help="do not run these rules")
     add("--exclude", action="append", default=[], metavar="GLOB", help="leave these paths out too")
+    add("--thorough", action="store_true", help="also list doubtful chat wording, as notes")
 
 
 class Scope:
@@ -25,6 +26,7 @@ class Scope:
         self._selected, ignored = _rules(arguments.select), _rules(arguments.ignore)
         self._off = ignored | (RULES.keys() - self._selected if self._selected else set())
         self._narrowed: dict[int, tuple[Settings, Settings]] = {}
+        self._is_thorough = arguments.thorough
         self._flags = Settings()
         if "" in arguments.exclude:  # an unset shell variable must not mean every file
             raise ResidueError("--exclude: a glob is empty.")
@@ -53,7 +55,7 @@ class Scope:
                 yield path, self.settings(settings)
 
     def settings(self, settings: Settings) -> Settings:
-        if not self._off:
+        if not (self._off or self._is_thorough):
             return settings
         if id(settings) not in self._narrowed:  # the entry keeps its key alive
             levels = dict(settings.severity)
@@ -61,7 +63,8 @@ class Scope:
                 if levels.get(rule, "off") == "off":
                     levels[rule] = RULES[rule].severity
             levels.update(dict.fromkeys(self._off, "off"))
-            self._narrowed[id(settings)] = settings, settings._replace(severity=levels)
+            narrowed = settings._replace(severity=levels, thorough=self._is_thorough)
+            self._narrowed[id(settings)] = settings, narrowed
         return self._narrowed[id(settings)][1]
 
     def check(self, source: Source, settings: Settings) -> list[Finding]:

@@ -130,3 +130,10 @@ def legible(text: str) -> str:
     return STRAY_BYTE.sub(
         lambda byte: bytes([ord(byte[0]) % 256]).decode("cp1252", "replace"), text
     )
+
+
+def overlaps(phrase: str, before: str, text: str, after: str) -> bool:
+    """Whether the phrase stands in the text, or runs into it from either side. Spaces aside."""
+    phrase, before, text, after = ("".join(part.split()) for part in (phrase, before, text, after))
+    reach = len(phrase) - 1
+    return bool(phrase) and phrase in before[max(len(before) - reach, 0) :] + text + after[:reach]

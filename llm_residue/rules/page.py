@@ -79,6 +79,14 @@ class Page:
         return [found for passage in self.source.passages for found in marked_up(passage)]
 
     @cached_property
+    def folded(self) -> dict[Passage, Folded]:
+        """What the screens read of each passage."""
+        return {
+            one: Folded(one.glance if one.only_embeds else one.text, is_program=one.is_program)
+            for one in self.source.passages
+        }
+
+    @cached_property
     def screened(self) -> list[Screened]:
         """The passages in which a built-in form or one of the user's matches."""
         return self.screen()
@@ -90,9 +98,7 @@ class Page:
     def screen(self, forms: tuple[Form, ...] | None = None) -> list[Screened]:
         screen = screen_for(self.settings.forms) if forms is None else screen_of(forms)
         screened = []
-        for passage in self.source.passages:
-            text = passage.glance if passage.only_embeds else passage.text
-            folded = Folded(text, is_program=passage.is_program)
+        for passage, folded in self.folded.items():
             if not (cued := [form for form in screen.cued_forms(folded) if self._is_on(form)]):
                 continue
             own_forms = [] if passage.only_embeds else cued

@@ -31,6 +31,7 @@ class Rule(NamedTuple):
     in_samples: bool = True  # with `code_blocks`, it reads the comments of a page's code too
     in_drafts: bool = True
     of_markup: bool = False  # it judges markup, so it needs the very text that a renderer reads
+    spans_sentence: bool = False  # so a baseline's entry may hold only a few of a finding's words
     to_block: Callable[[Settings], int] = lambda settings: 1  # findings that block a draft
     # Its module also has `amend(page, rule, problems)`. That runs on its cue, even if it is off.
     amends: bool = False

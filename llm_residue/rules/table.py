@@ -36,6 +36,8 @@ _TABLE = (
         "Text addressed to the chat user, or a model's disclaimer.",
         "Delete the sentence, or reword it for your readers.",
         module="wording.rule",
+        cue=always,  # it has a screen of its own
+        spans_sentence=True,
     ),
     Rule("placeholder", "warning", "An unfilled slot or filler text.", "Fill it in or remove it."),
     Rule(

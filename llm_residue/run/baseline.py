@@ -1,7 +1,7 @@
 """The baseline file: findings that are accepted for now, so that only new ones fail."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from itertools import chain, product
@@ -14,6 +14,8 @@ from llm_residue.model.errors import Notice, SettingsError
 from llm_residue.model.finding import Finding
 from llm_residue.model.paths import display_path
 from llm_residue.model.settings import COMMAND as COMMAND
+from llm_residue.model.text import overlaps
+from llm_residue.rules.table import RULES
 
 VERSION = 1
 Identity = tuple[str, str, str]  # path, rule and text
@@ -21,6 +23,7 @@ Copies = tuple[Identity, str, str]  # with their link and place
 
 _STRINGS = ("string", "code")
 _ANYWHERE = ("", *_STRINGS, "comment")
+_BY_SENTENCE = {name for name, rule in RULES.items() if rule.spans_sentence}
 
 
 class Entry(NamedTuple):
@@ -72,13 +75,17 @@ class Baseline:
             entry = self._entry(finding, writer)
             found[entry.path][index] = entry
         accepted: dict[Copies, list[int]] = defaultdict(list)
+        old: set[int] = set()
         for path, entries in found.items():
             for name, stored in self._by_path.get(path, {}).items():
-                matched, self._unused[path, name] = _match(stored, entries, writer)
+                named, shared = _named_as_stored(stored, entries, findings)
+                matched, self._unused[path, name] = _match(stored, named, writer)
                 # Two writers see the same page, so take the larger count and never the sum.
                 for copies, indexes in matched.items():
                     accepted[copies] = max(accepted[copies], indexes, key=len)
-        old = set(chain(*accepted.values()))
+                paired = set(chain(*matched.values()))
+                old.update(index for index, first in shared.items() if first in paired)
+        old.update(*accepted.values())
         return [finding for index, finding in enumerate(findings) if index not in old]
 
     def unused(self, writer: str) -> Iterator[tuple[Path, Entry]]:
@@ -143,6 +150,45 @@ class Baseline:
         except (ValueError, KeyError, TypeError, RecursionError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise SettingsError(f"is not a baseline file: {cause}.", self.file) from error
+
+
+def _named_as_stored(
+    stored: list[Entry], found: dict[int, Entry], findings: list[Finding]
+) -> tuple[dict[int, Entry], dict[int, int]]:
+    """An entry may hold only some words of a sentence, or the end of one and the start of the next.
+
+    Gives the findings under the texts of such entries, and each that shares one with an earlier.
+    """
+    named, shared = dict(found), {}
+    whole = Counter((entry.rule, entry.text) for entry in found.values())
+    spare = Counter((entry.rule, entry.text) for entry in stored if entry.rule in _BY_SENTENCE)
+    unknown = [i for i, e in found.items() if e.rule in _BY_SENTENCE and not spare[e.rule, e.text]]
+    spare -= whole
+    for index in unknown:
+        finding = findings[index]
+        earlier = named[index - 1].text if index - 1 in named else ""
+        is_renamed = index - 1 in named and named[index - 1] != found[index - 1]
+        if is_renamed and earlier not in found[index].text and _touches(earlier, finding):
+            shared[index] = index - 1
+            del named[index]
+        elif keys := [
+            key for key in +spare if key[0] == finding.rule and _touches(key[1], finding)
+        ]:
+            key = max(keys, key=lambda key: len(key[1]))
+            spare[key] -= 1
+            named[index] = found[index]._replace(text=key[1])
+    return named, shared
+
+
+def _touches(text: str, finding: Finding) -> bool:
+    """A finding knows only its own lines, so a text that runs past them is taken on its overlap."""
+    words, own = text.split(), " ".join(finding.text.split())
+    cuts = range(1, len(words))
+    return (
+        overlaps(text, finding.before, finding.text, finding.after)
+        or (not finding.after.strip() and any(own.endswith(" ".join(words[:n])) for n in cuts))
+        or (not finding.before.strip() and any(own.startswith(" ".join(words[n:])) for n in cuts))
+    )
 
 
 def _match(

@@ -71,6 +71,8 @@ def _hide(
     for suppression in suppressions:
         found = by_rule.get(suppression.rule, [])
         first = bisect_left(found, suppression.first, key=_POINT)
+        if first and suppression.rule and _end_point(found[first - 1]) > suppression.first:
+            first -= 1  # it starts on an earlier line, and runs on into the range
         stop = bisect_right(found, suppression.last, key=_POINT)
         if first < stop:
             steps[suppression.rule][first] += 1
@@ -85,6 +87,10 @@ def _hide(
     }
     kept = (p for p in problems if id(p) not in hidden)
     return [p for p in kept if not p.passage.has_tag(CELL_TAG, p.start)], idle
+
+
+def _end_point(problem: Problem) -> Point:
+    return problem.passage.cell or 0, problem.end
 
 
 def _unjudged_rules(source: Source, settings: Settings) -> set[str]:

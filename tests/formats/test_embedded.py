@@ -23,7 +23,7 @@ FOUND = table(
         f"# %% [markdown]\n# Output:\n#\n#     Done {T}\n#\n# <!-- {T} -->\n",
         f'# %% Title [md]\n"""\nTides. {F}\n\n    {T}\n"""\n',
         f"# %% [markdown]\nr'''\nTides. {F}\n'''\n",
-        "# %% [markdown]\n# Tides. ⟦I hope this\n# helps⟧!\n",
+        "# %% [markdown]\n# Tides. ⟦I hope this\n# helps!⟧\n",
         "# %% [markdown]\n# Tides.\n#\n# ⟦ChatGPT said:⟧\n",
         f'# %% [raw] raw_mimetype="text/restructuredtext"\n# {F} So::\n#\n#    {T}\n',
         f'# %% tags=["a", "llm-residue-ignore"]\ndef f():\n'
@@ -44,7 +44,7 @@ FOUND = table(
     r=[f"# %% [markdown]\n# It's so. {F}\n#\n#     {T}\n"],
     qmd=[
         f'```{{python}}\n#| fig-cap: "Tides. {F}"\n# {ELIDED}\nx = "{T}"\n```\n',
-        '```{r}\n#| fig-cap: "⟦I hope this helps⟧!"\n```\n',
+        '```{r}\n#| fig-cap: "⟦I hope this helps!⟧"\n```\n',
         f"```{{python}}\n#| eval: false\n# {T}\n```\n\n```python\n# {T}\n```\n",
         f"Like so:\n\n````markdown\n```{{python}}\n# {T}\n```\n````\n",
         f"```{{python}}\n# llm-residue: ignore[citation-token]\n# a {T}\n\n# b {F}\n```\n",
@@ -66,7 +66,7 @@ FOUND = table(
     ],
     po=[
         f'# Note {T}\nmsgid "Tides {T}"\nmsgstr "Marées {F}"\n\n#~ msgstr "Old {T}"\n',
-        'msgid "a"\nmsgstr ""\n"Oui. ⟦I hope this "\n"helps⟧!"\n',
+        'msgid "a"\nmsgstr ""\n"Oui. ⟦I hope this "\n"helps!⟧"\n',
         f'msgid "a"\nmsgid_plural "b"\nmsgstr[0] "``{T}``"\nmsgstr[1] "Deux {F}"\n',
         'msgid ""\nmsgstr ""\n"Last-Translator: [Your Name]\\n"\n',
         'msgid "Copy code"\nmsgstr "Copy code"\n',

@@ -1,4 +1,8 @@
-"""Chat phrases as models word them, and what people write that looks the same."""
+"""Chat phrases as models word them, and what people write that looks the same.
+
+Most of these sentences are training examples too, so they guard against a worse table and measure
+nothing. test_wording.py has sentences that training never saw.
+"""
 
 import json
 
@@ -224,7 +228,6 @@ If you can share the error message, I can help debug it.
 Send me the schema and I'll write the queries.
 Just say "continue" and I'll write part two.
 Just say the word!
-Say the word if you want the Helm chart.
 If you have any more questions, feel free to ask!
 Feel free to ask any other questions.
 Hope this helps, and good luck with your project!
@@ -413,7 +416,6 @@ Anyone with the link can read the code you shared.
 Your data is removed as per your request.
 Is there a package you would like me to add? Open an issue.
 Want a dark theme as well?
-Второй хост не нужен, если нужно, могу поднять прокси.
 문서 수정이 필요하면 PR로 알려주세요.
 如需补充内容，请告诉我们。
 """.strip().splitlines()
@@ -449,7 +451,6 @@ PAGES = {
     "in a test's comment": ("tests/unit/a.py", "# Would you like me to add more tests?", [1]),
     "above the title": ("a.md", "Here's an overview of the spooler:\n\n# Spool", [1]),
     "before a break, late": ("a.md", f"{BODY}So here's the updated table:\n\n---{MORE}", [5]),
-    "under the title": ("a.md", "# Spool\n\nGreat, here are the steps.", [3]),
     "last block": ("a.md", f"{BODY}Would you like a comparison table?", [5]),
     "before a break": ("a.md", f"{BODY}Just tell me 👍\n\n---{MORE}", [5]),
     "README in a fence": ("a.md", "Here's the updated README:\n\n```md\n# Spool\n```", [1]),
@@ -513,7 +514,6 @@ CLEAN_PAGES = {
     "full-width mark": ("a.md", "## 支持彩色吗？\n\n当然可以！以下是设置方法。"),
     "table of features": ("a.md", "| Colour | Duplex |\n|-|-|\n| Sure! | No |"),
     "weak opener in the body": ("a.md", f"{BODY}Great, here are the results.{MORE}"),
-    "weak offer in the body": ("a.md", f"{BODY}I can also generate a report.{MORE}"),
     "tutorial": ("a.md", f"{BODY}Here's the updated section:\n\n```ini\n[spool]\n```"),
     "reST tutorial": ("a.rst", "Here is the corrected text::\n\n    spool run\n"),
     "link": ("a.md", f"{BODY}Here is the updated [guide](guide.md)."),

@@ -276,7 +276,7 @@ def test_stripping_reaches_alt_texts_and_descriptions(project):
 
 
 def test_a_clean_site_is_byte_identical(project):
-    residue = re.compile(r"\[cite: \d+\]|:(content|chatgpt)\S+|writing\{.*|Would|Copy|COMPUTED\.")
+    residue = re.compile(r"\[cite: \d+\]|:(content|chatgpt)\S+|writing\{.*|Would.*|Copy|COMPUTED\.")
     clean = {name: residue.sub(lambda m: "x" * len(m[0]), text) for name, text in SITE.items()}
     clean = {name: re.sub(r"\.\. llm-residue.*", "", text) for name, text in clean.items()}
     conf = clean["docs/conf.py"]

@@ -235,7 +235,8 @@ def test_damage_is_found_and_fixed(rule, place, example, safety, fixed, line_end
     assert [(f.rule, f.text) for f in check_text(*before)] == [(rule, one) for one in expected]
     assert fix_text(*before) == (after if safety == SAFE else before)[0]
     assert fix_all(*before) == after[0]
-    assert safety == NONE or check_text(*after) == []
+    # The hand-over above an unfenced page is chat wording, which no fix deletes.
+    assert safety == NONE or {f.rule for f in check_text(*after)} <= {"chat-phrase"}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Rebuilds the table of the chat-wording scorer. See README.md here."""
