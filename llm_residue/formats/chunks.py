@@ -1,24 +1,35 @@
-"""The cells that a Quarto, R Markdown or MyST page runs. They are its code, and no samples."""
+"""The cells that a Quarto, R Markdown, MyST or jupytext page runs. They are no samples."""
 
 import re
 from collections.abc import Iterator
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.inset import Inset, tags_in
+from llm_residue.formats.python import docstrings, outline_of
+from llm_residue.formats.scripts import magic_cell
 from llm_residue.formats.table import code_format
 from llm_residue.formats.values import captions
 
+# To jupytext, a fence in any other language is part of a text cell.
+_JUPYTEXT_LANGUAGES = (
+    r"python[23]?|r|julia|bash|sh|sql|c\+\+|csharp|fsharp|go|groovy|haskell|java|javascript|js|lua"
+    r"|matlab|ocaml|octave|perl|powershell|ruby|rust|scala|scheme|clojure|stata|sas|typescript"
+)
 OPENERS = {
     "quarto": re.compile(r"``` ?\{(\w+)(?:[ ,].*)?\}"),
     "markdown": re.compile(r"(?:```|:::)\{code-cell\} *(\w*)"),
+    "jupytext": re.compile(rf"^`{{3,}} *({_JUPYTEXT_LANGUAGES})(?: .*)?$", re.M | re.I),
 }
 _OPTIONS = re.compile(r"[ \t]*---\n(?:.*\n)*?[ \t]*---\n|(?:[ \t]*(?::[\w-]+:|\S+\|).*\n)*")
-_NOT_RUN = re.compile(r"\beval *[:=] *(?:false|F(?:ALSE)?)\b")
+_NOT_RUN = re.compile(r"\beval *[:=] *(?:false|F(?:ALSE)?)\b|\.noeval\b")
+# jupytext keeps these as one cell each, whatever fences they hold.
+_REGION = re.compile(r"^<!-- *#(region|markdown|md|raw)\b(?s:.*?)(?:^<!-- *#end\1|\Z)", re.M)
 
 
-def chunks(page: Document) -> Iterator[Inset]:
+def chunks(page: Document, kind: str) -> Iterator[Inset]:
     text = page.text
-    for opener in OPENERS[page.format].finditer(text):
+    cells = _REGION.sub(lambda region: " " * len(region[0]), text) if kind == "jupytext" else text
+    for opener in OPENERS[kind].finditer(cells):
         block = page.block_at(opener.start())
         regions = page.regions(block) if block.role == "code" else []
         if len(regions) < 2 or opener.start() >= regions[1].start:  # it is shown in a sample
@@ -27,5 +38,18 @@ def chunks(page: Document) -> Iterator[Inset]:
         code = next(_OPTIONS.finditer(text, start, end)).end()
         options = text[opener.start() : code]
         yield from captions(text, opener.start(), code)
-        if not _NOT_RUN.search(options):
-            yield Inset(start, end, code_format(opener[1] or "python"), tags=tags_in(options))
+        if _NOT_RUN.search(options):
+            continue
+        cell = Inset(start, end, code_format(opener[1] or "python"), tags=tags_in(options))
+        if magic := magic_cell(text[code:end]):
+            yield cell._replace(start=code + magic.start, format=magic.format)
+        else:
+            yield cell
+            if cell.format == "code:python":
+                yield from _docstrings(text, code, end)
+
+
+def _docstrings(text: str, start: int, end: int) -> Iterator[Inset]:
+    code = text[start:end]
+    for inset in docstrings(code, outline_of(code)):
+        yield inset._replace(start=start + inset.start, end=start + inset.end)

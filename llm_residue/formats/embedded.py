@@ -17,8 +17,9 @@ _SCRIPTS = (_PYTHON, "code:r", "code:julia", "code:bash", "code:powershell")
 _MARKDOWN = ("markdown", "mdx", "quarto")
 _SCRIPT_CUES = ("# %%", "#%%", "# MAGIC %", "mo.md(")
 _CHUNK_CUES = {"markdown": ("{code-cell}",), "quarto": ("```{", "``` {")}
+_JUPYTEXT_HEADER = re.compile(r"---[ \t]*\n(?:(?!---).*\n)*?jupyter:[ \t]*\n")
 _LEADER = re.compile(r"\n#(?: MAGIC)?")
-_CELL_OPENING = re.compile(r"%md\b|\.md\(\s*\w*")
+_CELL_OPENING = re.compile(r"%md\b|\.md\(\s*(?:text *= *)?\w*")
 _TITLE_WITHIN = 3000
 _UNDERLINE = re.compile(r"\n([=\-~^*+])\1{3}")
 
@@ -26,17 +27,17 @@ _UNDERLINE = re.compile(r"\n([=\-~^*+])\1{3}")
 def insets(
     text: str, format: str, is_cell: bool, document: Callable[[], "Document"]
 ) -> Iterator[Inset]:
-    """Of two that start at one place, the later counts."""
+    """Of two with the same span, the later counts."""
     if format == CATALOG:
         from llm_residue.formats.gettext import translations
 
         yield from translations(text)
     elif format in _MARKDOWN and not is_cell:
         yield from _page_values(text)
-        if _has_chunks(text, format):
+        if kind := _chunk_kind(text, format):
             from llm_residue.formats.chunks import chunks
 
-            yield from chunks(document())
+            yield from chunks(document(), kind)
     elif is_cell and (magic := _magic(text, format)):
         yield magic
     elif format in _SCRIPTS:
@@ -62,22 +63,28 @@ def glance(text: str, format: str, is_cell: bool) -> str:
         return all_translations(text)
     if format in _MARKDOWN and not is_cell:
         found = list(_page_values(text))
-        if has_chunks := _has_chunks(text, format):
+        if has_chunks := bool(_chunk_kind(text, format)):
             from llm_residue.formats.values import captions
 
             found += captions(text, 0, len(text))
         values = (inset.unwrap(text, inset.start, inset.end).text for inset in found)
-        return "\n\n".join([*values, text * has_chunks])
+        return "\n\n".join([*values, *([text, _unquoted_lines(text)] if has_chunks else [])])
     if may_hold_cells(text, format, is_cell):
         bare = _CELL_OPENING.sub("\n", _LEADER.sub("\n", text))
+        if "mo.md(" in text and "\\n" in text:  # only a raw string keeps these
+            bare += bare.replace("\\n", "\n")
     elif format == _PYTHON:
         bare = text
     else:
         return ""
-    bare = bare.replace('"""', "\n").replace("'''", "\n")
-    lines = "\n".join(map(str.strip, bare.split("\n"), repeat(" \t\"'")))
+    lines = _unquoted_lines(bare)
     # The comments of a cell in another language need their leaders.
     return f"{lines}\n{text}" if is_cell else lines
+
+
+def _unquoted_lines(code: str) -> str:
+    bare = code.replace('"""', "\n").replace("'''", "\n")
+    return "\n".join(map(str.strip, bare.split("\n"), repeat(" \t\"'")))
 
 
 def _page_values(text: str) -> Iterator[Inset]:
@@ -87,8 +94,11 @@ def _page_values(text: str) -> Iterator[Inset]:
         yield from page_values(text)
 
 
-def _has_chunks(text: str, format: str) -> bool:
-    return any(cue in text for cue in _CHUNK_CUES.get(format, ()))
+def _chunk_kind(text: str, format: str) -> str | None:
+    """Which way of writing cells that run the page uses."""
+    if any(cue in text for cue in _CHUNK_CUES.get(format, ())):
+        return format
+    return "jupytext" if format == "markdown" and _JUPYTEXT_HEADER.match(text) else None
 
 
 def _magic(text: str, format: str) -> Inset | None:

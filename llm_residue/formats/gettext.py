@@ -8,7 +8,7 @@ from llm_residue.model.text import Edit, MappedText
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _STRINGS = re.compile(rf"{_STRING}(?:[ \t]*\n[ \t]*{_STRING})*")
-_TRANSLATION = re.compile(rf'(?<!msgid "")\nmsgstr(?:\[\d+\])? +({_STRINGS.pattern})')
+_TRANSLATION = re.compile(rf'(?<!msgid "")\nmsgstr(?:\[\d+\])?[ \t]*({_STRINGS.pattern})')
 _ESCAPE = re.compile(r'"[ \t]*\n[ \t]*"|\\(["\\nt])')
 _DECODED = {None: "", "n": "\n", "t": "\t"}
 
@@ -16,7 +16,7 @@ _DECODED = {None: "", "n": "\n", "t": "\t"}
 def translations(text: str) -> Iterator[Inset]:
     for entry in _TRANSLATION.finditer(text):
         if entry[1] != '""':
-            yield Inset(*entry.span(1), "value", _joined, _STRINGS, is_string=True)
+            yield Inset(*entry.span(1), "value", _joined, _STRINGS.fullmatch, is_string=True)
 
 
 def all_translations(text: str) -> str:

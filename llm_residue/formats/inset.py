@@ -8,7 +8,6 @@ from llm_residue.model.text import Edit, MappedText
 
 Unwrap = Callable[[str, int, int], MappedText]  # reads a span without its quotes or margins
 
-ANYTHING = re.compile(".*", re.DOTALL)
 _INDENT = re.compile(r"(?<=\n)[^\S\n]*(?=\S)")
 _TAGS = re.compile(r"\btags[=:] *\[([^\[\]]*)\]")
 _LEAD_IN = re.compile(r".*:\n")
@@ -26,7 +25,7 @@ class Inset(NamedTuple):
     end: int
     format: str
     unwrap: Unwrap = as_written
-    shape: re.Pattern[str] = ANYTHING  # what the span must still match after an edit
+    is_intact: Callable[[str], object] = bool  # asked of the span after an edit
     is_cell: bool = False  # part of one page with the file's other cells
     is_string: bool = False  # of a program
     tags: tuple[str, ...] = ()

@@ -30,7 +30,7 @@ def _reads_back(inner: Embedded, plans: list[Edits]) -> bool:
     meant, inset = MappedText(inner.text, edits).text, inner.inset
     outer = (_outer(inner, edit) for edit in edits)
     written = MappedText(inner.outer.text, outer, inset.start, inset.end).text
-    if not meant.strip() or not inset.shape.fullmatch(written):
+    if not meant.strip() or not inset.is_intact(written):
         return False
     return inset.unwrap(written, 0, len(written)).text == meant
 

@@ -6,18 +6,10 @@
 import re
 from collections.abc import Iterator
 
-from llm_residue.formats.inset import Inset, indents
-from llm_residue.model.text import Edit, MappedText, Span
+from llm_residue.formats.inset import Inset
+from llm_residue.formats.python_strings import comments_and_strings, string_at, string_inset
+from llm_residue.model.text import Span
 
-_QUOTED = "|".join(
-    [rf"{q}{{3}}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'"]
-    + [rf"{q}(?!{q}{q})(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'"]
-)
-STRING = re.compile(rf"[rRuUfF]{{0,2}}(?:{_QUOTED})", re.DOTALL)
-_COMMENT_OR_STRING = re.compile(rf"#[^\n]*|{_QUOTED}|\"{{3}}.*|'{{3}}.*", re.DOTALL)
-_OPENER = re.compile(r"""(\w*)("{3}|'{3}|"|')""")
-_ESCAPE = re.compile(r"""\\(?:([\\"'])|\n)""")
-_FIELD = re.compile(r"\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}")
 # These read the outline, in which a string is `"...` and a comment is blank.
 _LAST_STRING = re.compile(r'"\.*+(?=[ \t]*(?:[\n;]|\Z))')
 _BEFORE_DOCSTRING = re.compile(r"(?:[ \t\f]*|(?P<header>.*:)[ \t]*)(?P<prefix>[rRuU]?)")
@@ -28,24 +20,26 @@ _LONGEST_STATEMENT = 5000  # lines
 
 def outline_of(code: str) -> str:
     """Of the same length, without the text of strings and comments."""
-    return _COMMENT_OR_STRING.sub(
-        lambda found: " " * len(found[0]) if found[0][0] == "#" else '"'.ljust(len(found[0]), "."),
-        code,
-    )
+    pieces: list[str] = []
+    done = 0
+    for start, end in comments_and_strings(code):
+        blank = " " * (end - start) if code[start] == "#" else '"'.ljust(end - start, ".")
+        pieces += code[done:start], blank
+        done = end
+    return "".join([*pieces, code[done:]])
 
 
 def comments(code: str) -> Iterator[Span]:
-    for found in _COMMENT_OR_STRING.finditer(code):
-        start = found.start()
+    for start, end in comments_and_strings(code):
         if code[start] == "#" and (start or not code.startswith("#!")):
-            yield start, start + len(found[0].rstrip())
+            yield start, start + len(code[start:end].rstrip())
 
 
 def docstrings(code: str, outline: str) -> Iterator[Inset]:
     """Of the module, and of each class, function and attribute."""
     for span, _ in _documented(outline):
-        if STRING.fullmatch(code, *span):
-            yield string_inset(span, "docstring")
+        if string_at(code, span[0]) == span:
+            yield string_inset(code, span, "docstring")
 
 
 def owners(code: str) -> dict[int, str]:
@@ -64,10 +58,6 @@ def owners(code: str) -> dict[int, str]:
             path = [*(scope for scope in scopes if scope["indent"] < indent), attribute]
         names[start] = ".".join(scope["name"] for scope in path)
     return names
-
-
-def string_inset(span: Span, format: str, is_cell: bool = False) -> Inset:
-    return Inset(*span, format, _unquoted, STRING, is_cell, is_string=True)
 
 
 def _documented(outline: str) -> Iterator[tuple[Span, str]]:
@@ -100,21 +90,3 @@ def _last_statement(outline: str, end: int) -> str:
 
 def _opened(code: str) -> int:
     return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
-
-
-def _unquoted(code: str, start: int, end: int) -> MappedText:
-    """An escape such as `\\u200b` stays, since whoever wrote it meant it."""
-    opener = _OPENER.match(code, start)
-    assert opener
-    prefix, start, end = opener[1].lower(), opener.end(), end - len(opener[2])
-    edits = list(indents(code, start, end))
-    if "r" not in prefix:
-        edits += (
-            Edit(*found.span(), found[1] or "") for found in _ESCAPE.finditer(code, start, end)
-        )
-    if "f" in prefix:
-        edits += (
-            Edit(*field.span(), field[0][0] if field[0] in ("{{", "}}") else "{}")
-            for field in _FIELD.finditer(code, start, end)
-        )
-    return MappedText(code, sorted(edits), start, end)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from llm_residue.formats.inset import Inset, tags_in
-from llm_residue.formats.python import STRING, string_inset
+from llm_residue.formats.python_strings import string_at, string_inset
 from llm_residue.formats.table import PUBLISHED_RAW, magic_format
 from llm_residue.model.text import Edit, MappedText
 
@@ -21,7 +21,8 @@ _GALLERY_BLOCK = re.compile(
 )
 _GALLERY_TITLE = re.compile(r"\S.*\n([=\-~^*#+])\1{3,}[ \t]*\n")
 _DATABRICKS_CELL = re.compile(r"^# MAGIC (%\w+)[ \t]*(?:\n# MAGIC.*|.*)+", re.MULTILINE)
-_MARIMO_CALL = re.compile(r'\.md(?<=\bmo\.md)\(\s*([rRfF]{0,2}"\.*+)(?=\s*[,).])')
+_MARIMO_CALL = re.compile(r'\.md(?<=\bmo\.md)\(\s*(?:text *= *)?(?=[rRfF]{0,2}")')
+_ARGUMENT_END = re.compile(r"\s*[,).]")
 _MAGIC = re.compile(r"\s*(%%?\w+)(?:[ \t]+-.*)?[ \t]*\n?")
 
 
@@ -33,11 +34,11 @@ def percent_cells(code: str, outline: str, format: str) -> Iterator[Inset]:
         tags = tags_in(marker[0])
         start = next(_SPACE.finditer(code, marker.end(), end)).end()
         inner = _text_format(marker[0])
-        string = STRING.match(code, start, end)
+        string = start < end and string_at(code, start)
         if tags:
             yield Inset(marker.start(), end, format, tags=tags)
         if inner and string:
-            yield string_inset(string.span(), inner, is_cell=True)
+            yield string_inset(code, string, inner, is_cell=True)
         elif inner and (lines := _COMMENT_LINES.match(code, start, end)):
             yield _commented(*lines.span(), inner)
 
@@ -70,8 +71,9 @@ def databricks_cells(code: str) -> Iterator[Inset]:
 
 def marimo_cells(code: str, outline: str) -> Iterator[Inset]:
     for call in _MARIMO_CALL.finditer(outline):
-        if STRING.fullmatch(code, *call.span(1)):
-            yield string_inset(call.span(1), "markdown", is_cell=True)
+        string = string_at(code, call.end())
+        if string and _ARGUMENT_END.match(outline, string[1]):
+            yield string_inset(code, string, "markdown", is_cell=True, breaks=True)
 
 
 def magic_cell(code: str) -> Inset | None:
@@ -92,7 +94,11 @@ def _text_format(marker: str) -> str | None:
 
 
 def _commented(start: int, end: int, format: str) -> Inset:
-    return Inset(start, end, format, _uncommented, _COMMENT_LINES, is_cell=True)
+    return Inset(start, end, format, _uncommented, _is_one_cell, is_cell=True)
+
+
+def _is_one_cell(comments: str) -> bool:
+    return bool(_COMMENT_LINES.fullmatch(comments)) and not _PERCENT.search(comments)
 
 
 def _uncommented(code: str, start: int, end: int) -> MappedText:

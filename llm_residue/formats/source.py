@@ -53,8 +53,8 @@ class Passage(Lines):
     def embedded(self) -> "list[Embedded]":
         """The texts inside this one, in order. Cutting them out costs more than a screen does."""
         found = embedded.insets(self.text, self.format, bool(self.cell), lambda: self.document)
-        by_start = {inset.start: inset for inset in found}
-        return [Embedded(self, by_start[start]) for start in sorted(by_start)]
+        by_place = {(inset.start, -inset.end): inset for inset in found}
+        return [Embedded(self, by_place[place]) for place in sorted(by_place)]
 
     @cached_property
     def glance(self) -> str:

@@ -15,8 +15,8 @@ FRONT_MATTER = re.compile(
     re.MULTILINE,
 )
 _PAGE_KEY = re.compile(
-    r"^(?:(?:sub)?title|description|authors?|abstract) *[:=]"
-    r"(?P<value>.*(?:\n+(?:[ \t]|-(?= )).*)*)",
+    r"^[\"']?(?:(?:sub)?title|description|authors?|abstract)[\"']? *[:=]"
+    r"(?P<value>(?<==) *(?P<long>\"{3}|'{3})(?s:.*?)(?P=long)\S*|.*(?:\n+(?:[ \t]|-(?= )).*)*)",
     re.MULTILINE,
 )
 _CAPTION_KEY = re.compile(
@@ -26,18 +26,22 @@ _CAPTION_KEY = re.compile(
     re.MULTILINE,
 )
 _QUOTED = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+'"""
+_LONG = r'"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3}'  # TOML's
 _CHUNK_CAPTION = re.compile(rf"\bfig\.(?:cap|alt) *= *({_QUOTED})")
 _MARGIN = r"[ \t]*(?:(?:#|//|%%|--)\|[ \t]*)?"
-_SKIPPED = re.compile(rf"[ \t]*(?:#.*)?(?:\n+{_MARGIN}(?:- +)?(?:[\w-]+:(?=\s))?[ \t]*)?")
+_LIST_SIGN = r"""[\[,](?=\s*["'])"""
+_SKIPPED = re.compile(
+    rf"[ \t]*(?:{_LIST_SIGN}|#.*)?(?:\n+{_MARGIN}(?:- +)?(?:[\w-]+:(?=\s))?[ \t]*)?"
+)
 _PLAIN_LINE = r"(?:[^\s]|[ \t]+(?=[^\s#]))+"
 _SCALAR = re.compile(
-    rf"(?P<quoted>{_QUOTED})|[|>][-+\d]*[ \t]*\n(?P<block>[\s\S]+)"
+    rf"(?P<quoted>{_LONG}|{_QUOTED})|[|>][-+\d]*[ \t]*\n(?P<block>[\s\S]+)"
     rf"|(?P<plain>{_PLAIN_LINE}(?:\n(?>{_MARGIN})(?!- |[\w-]+:\s|#){_PLAIN_LINE})*)"
 )
-_QUOTED_SHAPE = re.compile(_QUOTED)
+_QUOTED_SHAPE = re.compile(f"{_LONG}|{_QUOTED}")
 # It must still be text, and no number, list or mapping.
 _PLAIN_SHAPE = re.compile(
-    r"(?i)(?!(?:true|false|yes|no|on|off|null|[\d\W]+)\Z)(?:[\w(]|[^\0-\x7f])"
+    r"(?i)(?!(?:true|false|yes|no|on|off|null|[\d\W]+|\d\S*)\Z)(?:[\w(]|[^\0-\x7f])"
     r"(?:[^:#]|:(?=\S)|(?<=\S)#|#\|)*"
 )
 _BLOCK_SHAPE = re.compile(r"(?:[ \t#/%-].*\n*)+")
@@ -56,7 +60,7 @@ def captions(text: str, start: int, end: int) -> Iterator[Inset]:
     for key in _CAPTION_KEY.finditer(text, start, end):
         yield from _scalars(text, *key.span("value"))
     for option in _CHUNK_CAPTION.finditer(text, start, text.find("\n", start)):
-        yield Inset(*option.span(1), "value", _unquoted, _QUOTED_SHAPE)
+        yield Inset(*option.span(1), "value", _unquoted, _QUOTED_SHAPE.fullmatch)
 
 
 def _scalars(text: str, start: int, end: int) -> Iterator[Inset]:
@@ -69,19 +73,18 @@ def _scalars(text: str, start: int, end: int) -> Iterator[Inset]:
         else:
             start = scalar.end()
             if scalar["quoted"]:
-                yield Inset(*scalar.span(), "value", _unquoted, _QUOTED_SHAPE)
+                yield Inset(*scalar.span(), "value", _unquoted, _QUOTED_SHAPE.fullmatch)
             elif scalar["block"]:
-                yield Inset(*scalar.span("block"), "value", _unindented, _BLOCK_SHAPE)
+                yield Inset(*scalar.span("block"), "value", _unindented, _BLOCK_SHAPE.fullmatch)
             else:
-                yield Inset(*scalar.span(), "value", _unindented, _PLAIN_SHAPE)
+                yield Inset(*scalar.span(), "value", _unindented, _PLAIN_SHAPE.fullmatch)
 
 
 def _unquoted(text: str, start: int, end: int) -> MappedText:
-    found = _ESCAPES[text[start]].finditer(text, start + 1, end - 1)
-    escapes = (Edit(*escape.span(), escape[1]) for escape in found)
-    return MappedText(
-        text, sorted([*escapes, *_margins(text, start + 1, end - 1)]), start + 1, end - 1
-    )
+    escape, width = _ESCAPES[text[start]], 3 if text.startswith('"""', start) else 1
+    start, end = start + width, end - width
+    escapes = (Edit(*found.span(), found[1]) for found in escape.finditer(text, start, end))
+    return MappedText(text, sorted([*escapes, *_margins(text, start, end)]), start, end)
 
 
 def _unindented(text: str, start: int, end: int) -> MappedText:

@@ -16,6 +16,7 @@ T = "[cite: 1]"
 F = f"⟦{T}⟧"
 ELIDED = "⟦... rest of the code remains the same ...⟧"
 GALLERY = '"""\nTides\n=====\n"""\n\n'
+JUPYTEXT = "---\njupyter:\n  kernelspec:\n    language: python\n---\n\n"
 
 FOUND = table(
     py=[
@@ -39,6 +40,8 @@ FOUND = table(
         f"{GALLERY}{'#' * 30}\n# A banner with `{T}`\n{'#' * 30}\n",
         f'mo.md(f"""\n    # Tides {F}\n\n    {{clean("{T}")}}\n\n        {T}\n    """)\n',
         f'mo.md("Tides. {F}").callout()\nprint("{T}")\n# mo.md("`{T}`")\n',
+        f'mo.md("A {F}".strip())\nmo.md(text="B {F}")\nmo.md(f"{{d["{T}"]}} {F}")\n',
+        f'mo.md("A\\n\\n    {T}\\n\\n⟦I hope this helps⟧!")\n',
         f"# COMMAND ----------\n\n# MAGIC %md\n# MAGIC Tides. {F}\n# MAGIC\n# MAGIC     {T}\n",
     ],
     r=[f"# %% [markdown]\n# It's so. {F}\n#\n#     {T}\n"],
@@ -56,6 +59,13 @@ FOUND = table(
         f"```{{code-cell}} ipython3\n---\nmystnb:\n  figure:\n    caption: |\n      Tides. {F}\n"
         f"---\nx = '{T}'  # once {F}\n```\n",
         f"```{{code-cell}}\n:tags: [llm-residue-ignore]\n# a {T}\n```\n",
+        f'```{{code-cell}}\n"""A {F} b"""\n# c {F} d\n```\n',
+        f"```{{code-cell}}\n%%sql\n-- a {F} b\n# c {T} d\n```\n",
+        f"{JUPYTEXT}```python\n# a {F} b\n```\n\n```yaml\n# a {T} b\n```\n",
+        f"{JUPYTEXT}```python .noeval\n# a {T} b\n```\n",
+        f"{JUPYTEXT}<!-- #region -->\n```python\n# a {T} b\n```\n<!-- #endregion -->\n",
+        f'+++\ndescription = """\nA "b" {F}\n\nC {F}\n"""\nslug = "{T}"\n+++\n',
+        f'---\n"title": Tides {F}\n---\n',
         f"```{{raw}} html\n<p>Tides. {F}</p>\n```\n",
         f"---\ntitle: Tides {F} # {T}\nslug: {T}\nabstract: >\n  One.\n\n  Two. {F}\n---\n",
         "---\nauthor:\n  - name: ⟦[Your Name]⟧\n  - Ada\ndescription: 'It''s so.'\n---\n",
@@ -148,10 +158,40 @@ def test_a_fixed_file_reads_as_meant_to_its_own_tool(name, before, after, read, 
         ("a.md", "---\ntitle: A:【1†source】 b\n---\n"),
         ("a.md", f'---\ntitle: "{T}"\n---\n'),
         ("a.po", f'msgid "a"\nmsgstr "{T}"\n'),
+        ("a.md", f"---\ntitle: 0x1F {T}\n---\n"),
+        ("a.py", f"# %% [markdown]\n# A\n#\n# {T} %%\n# B\n"),
+        ("a.py", 'mo.md(f"A 【4:0†{name()}】")\n'),
+        ("a.py", 'mo.md(f"[A](https://example.org/?utm_source=chatgpt.com{rest})")\n'),
+        ("a.py", 'mo.md(f"[A](https://www.google.com/search?q=https://example.org/{page})")\n'),
     ],
 )
 def test_a_fix_that_would_change_the_kind_of_value_is_left(name, text):
     assert [found.fixable for found in check_text(text, name)] == [False]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        """x = "a # @@" + 'it\\'s # @@'""",
+        'x = f"{d["#"]} @@"',
+        'x = f"{"#" * n} @@"',
+        """x = f"{a.replace("'", "")} it's # @@\"""",
+        """x = Rf"{a.strip('"')} \\{b["#"]} @@\"""",
+        """x = f"{a:'>#{width["#"]}x} {{ # @@\"""",
+        'x = t"{f"{d["#"]}"} @@"',
+        'x = f"{\n    a  # it\'s\n} # @@"',
+        'x = f"{a"',
+        'x = a if"{" else "# @@"',
+        "!curl https://example.org/a#part @@",
+        "count = !echo ${#a} @@",
+        "x = (a\n    != b)",
+    ],
+)
+def test_only_pythons_comment_is_fixed(line):
+    line = line.replace("@@", T)
+    after = '\ndef f():\n    """Tides.@@"""\n'
+    text = f'{line}  # it\'s """ so {T}{after}'.replace("@@", f" {T}")
+    assert fix_text(text, "a.py") == f'{line}  # it\'s """ so{after}'.replace("@@", "")
 
 
 def test_damage_counts_in_a_cell_but_not_in_a_docstring_of_unknown_format():

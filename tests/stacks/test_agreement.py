@@ -46,6 +46,31 @@ def add(a):
     Would you like me to add type hints as well?
     """
 '''
+JUPYTEXT = '''\
+---
+jupyter:
+  kernelspec:
+    display_name: Python
+    language: python
+    name: python3
+---
+
+# Paired
+
+```python
+"""Sum [cite: 11] up."""
+x = 1  # So [cite: 12] far
+```
+
+```python
+%%markdown
+Shown [cite: 13] here.
+```
+
+```yaml
+x: 1  # So [cite: 109] far
+```
+'''
 TREE = {
     "docs/index.md": "\ufeff# Home\r\n\r\nSaved on Windows [cite: 7].\r\n",
     "docs/guide.md": GUIDE,
@@ -63,6 +88,7 @@ HOSTS = {
     mkdocs: {
         "mkdocs.yml": "site_name: A\nplugins: [mkdocstrings, mkdocs-jupyter, llm-residue]\n",
         "docs/api.md": "::: adder.add\n",
+        "docs/paired.md": JUPYTEXT,
     },
     sphinx: {
         "docs/conf.py": """\
