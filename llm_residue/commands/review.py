@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="files and folders (default: .)")
     add("--baselined", action="store_true", help="also the findings that the baseline accepts")
     add_scope_arguments(parser)
+    parser.set_defaults(thorough=True)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -112,7 +112,7 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
     """The formula in the delimiters of the passage's format."""
     text, (_, start, end, latex, is_display) = passage.text, formula
     block = passage.document.block_at(start)
-    if is_docstring(passage):
+    if is_docstring(passage) or "^_" in latex:  # that was `^*`, until it was read as emphasis
         return ()
     if not latex or end > block.end or (is_display and block.role != "paragraph"):
         return ()

@@ -78,11 +78,14 @@ def _keeps_neighbours(document: Document, piece: Span, plans: list[Edits]) -> bo
     reach = [-1, *accumulate((plan[-1].end for plan in sorted(plans)), max)]
     now = {(b.role, b.start, text) for b, text in _reread(document, piece, edits).blocks}
     shift = piece[0] - bool(piece[0])
+    # Front matter is read at last, once what stood above it is gone.
+    fronts = (len(text) for role, _, text in now if role == "metadata" and not starts[0])
+    front = max(fronts, default=0)
     for block, text in _reread(document, piece, []).blocks:
         start, end = block.start + shift, block.end + shift
         is_touched = reach[bisect_right(starts, end + 1)] >= start
         moved = block.start + growth[bisect_left(edits, start, key=lambda edit: edit.start)]
-        if not is_touched and (block.role, moved, text) not in now:
+        if not is_touched and moved >= front and (block.role, moved, text) not in now:
             return False
     return True
 

@@ -1,5 +1,6 @@
 """Delete whole blocks, with the breaks and blank lines that would be left dangling."""
 
+import re
 from collections.abc import Iterator
 
 from llm_residue.formats.document import Document
@@ -7,6 +8,7 @@ from llm_residue.formats.tidy import tidied
 from llm_residue.model.block import Block
 from llm_residue.model.text import Drop, Edits, Repair, Span
 
+_NOT_SPACE = re.compile(r"\S")
 _UNSEEN = ("target", "hidden", "metadata")
 
 
@@ -21,7 +23,7 @@ def without_blocks(document: Document, first: Block, last: Block) -> Edits:
             first, above = above, shown_before(document, above)
     opens_section = not above or above.role == "heading"
     if opens_section and below and _is_break(below) and below == next(document.after(last)):
-        last = below
+        last = last if not above and _opens_front_matter(document, below) else below
     start, end = document.line_span(first.start)[0], document.line_span(last.end - 1)[1]
     beside = (start, first.start), (last.end, max(end, last.end))
     if not all(document.blank.fullmatch(document.text, *span) for span in beside):
@@ -33,13 +35,12 @@ def _with_blank_lines(document: Document, start: int, end: int) -> Span:
     """One gap stays between the neighbours, and none at the page's edges."""
     text = document.text
     is_spaced = not start or not text[slice(*document.line_span(start - 1))].strip()
-    if not text[end:].strip():
+    following = _NOT_SPACE.search(text, end)
+    if not following:
         kept = len(text[:start].rstrip())
-        return document.line_span(kept)[1] if kept else 0, len(text) - (
-            kept and text.endswith("\n")
-        )
+        return kept and document.line_span(kept)[1] + text.endswith("\n"), len(text)
     if is_spaced:
-        return start, document.line_span(len(text) - len(text[end:].lstrip()))[0]
+        return start, document.line_span(following.start())[0]
     return tidied(document, [Drop(start, end)])[0][:2]
 
 
@@ -59,8 +60,16 @@ def _is_break(block: Block | None) -> bool:
     return block is not None and block.role == "rule" and not block.parent
 
 
+def _opens_front_matter(document: Document, rule: Block) -> bool:
+    """Whether it would, at the top of the page."""
+    has_key_below = document.text[rule.end + 1 : rule.end + 2].islower()
+    blocks = document.reread(document.text[rule.start :]).blocks if has_key_below else []
+    return any(block.role == "metadata" for block, _ in blocks)
+
+
 def _holds_apart(document: Document, above: Block | None, below: Block | None, own: Block) -> bool:
-    if own.parent and own.parent.role != "quote":
+    staying = {container for block in (above, below) if block for container in block.containers()}
+    if own.parent and ("box" in own.parent.roles or not staying.isdisjoint(own.containers())):
         is_last = not below or own.parent not in below.containers()
         is_first = not above or above.role == "term" or own.parent not in above.containers()
         return is_first and (is_last or own.listed)

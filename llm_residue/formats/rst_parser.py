@@ -214,7 +214,8 @@ def _listing_state(state: Any) -> type:
         ]
         members["explicit"] = SimpleNamespace(**{**vars(state.explicit), "constructs": constructs})
     # These states end their list at any other construct, through methods that we must leave be.
-    if issubclass(state, states.SpecializedBody | states.SpecializedText):
+    is_special = issubclass(state, states.SpecializedBody | states.SpecializedText)
+    if is_special and state is not states.Line:  # a transition ends no list
         members |= {
             name: getattr(state, name) for name in ("doctest", "blank") if hasattr(state, name)
         }

@@ -45,7 +45,7 @@ class Settings(NamedTuple):
     versions: Mapping[str, tuple[str, ...]] = {}
     check_own_links: bool = False
     packages: tuple[Package, ...] = ()
-    thorough: bool = False  # doubtful paragraphs are notes. Only `check --thorough` sets it
+    thorough: bool = False  # doubtful paragraphs are notes. Only the commands set it
 
     def format_for(self, path: Path) -> str | None:
         """As `formats` has it. The last glob that matches counts."""

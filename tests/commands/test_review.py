@@ -219,6 +219,14 @@ def test_a_long_change_comes_in_pages_and_a_long_line_is_cut(review):
     assert read("a.md").startswith("# Jobs") and "Page 1 of 2" in terminal.text
 
 
+def test_unsafe_fixes_and_doubtful_paragraphs_are_offered(review):
+    body = "# Jobs\n\nThey run hourly.\n"
+    files = {"a.md": f"{body}\n---\n\nWould you like me to add a diagram?\n"}
+    terminal = review(files | {"b.md": f"{body}\nShould we go deeper?\n"})
+    terminal.shows("5 - ---", "7 - Would you like").press("y", "b.md:5", "[note]")
+    assert read("a.md") == body
+
+
 def test_the_baseline_is_left_out_unless_asked_for(review, project):
     project({"a.md": TOKENS})
     main(["check", "--write-baseline"])

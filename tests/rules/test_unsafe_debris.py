@@ -35,6 +35,8 @@ def test_the_line_goes(text, expected):
         "You said:\n\nWhen?\n\nChatGPT said:\n\nHourly.\n",  # nothing else says who speaks
         "Run:\n\nsh\nCopy\nEdit\nmake all\n",  # the code needs a fence first
         "Run:\n\nsh\n\nCopy code\n\nmake all\n",
+        "Run:\n\nshCopy code\nmake all\n",
+        "Hourly.\n\nSource: Conversation with Bing, 3/4/2024\n(1) Cron. https://e.org\n",
         "make all\n\nUse code with caution. Then run the tests.\n",
         "Hourly. ChatGPT can make mistakes. Check important info.\n",
     ],

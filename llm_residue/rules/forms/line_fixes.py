@@ -11,6 +11,8 @@ def discard_line(match: Match) -> Edits:
     """Unsafe: delete the match's line, if it holds no more than the match and the group `rest`."""
     document, block = match.document, match.block
     line = document.own_line(match.start, max(match.end, match.groups.get("rest", (0, 0))[1]))
+    if "caption" in match.groups and line and line[1] < block.end:  # of the lines under it
+        return ()
     if block.role == "heading":
         is_all = document.prose(block).text.strip() == match.text.strip()
         return without_blocks(document, block, block) if is_all else ()

@@ -20,8 +20,9 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
         is_suspect = screening.passing(screening.suspects) or screening.outline.preamble()
         if is_suspect or passage in with_formulas:
             from llm_residue.rules.wording.confirm import confirmed
+            from llm_residue.rules.wording.deletion import with_deletions
 
-            yield from confirmed(page, rule, passage, screening)
+            yield from with_deletions(page, passage, confirmed(page, rule, passage, screening))
 
 
 def _screenings(page: Page, with_formulas: set[Passage]) -> Iterator[tuple[Passage, Screening]]:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from residue import unmarked
+from residue import reviewed, unmarked
 
 from llm_residue import check_text, fix_text
 from llm_residue.formats.source import Source
@@ -265,3 +265,8 @@ def test_check_learns_the_extensions_from_the_sites_config(project, check_json, 
     page = "It takes:\n- a\n\n> [!TIP]\n> Use \\( x^2 \\).\n"
     project({".llm-residue.toml": 'renderer = "mkdocs"', "mkdocs.yml": config, "docs/a.md": page})
     assert [finding["form"] for finding in check_json("docs")[1]["findings"]] == forms
+
+
+def test_a_formula_that_lost_more_than_its_delimiters_is_left():
+    assert reviewed("So (D(x)=\\frac{1}{2}) here.\n") == "So $D(x)=\\frac{1}{2}$ here.\n"
+    assert reviewed("So (D^_(x)=\\frac{1}{2}) here.\n") == "So (D^_(x)=\\frac{1}{2}) here.\n"

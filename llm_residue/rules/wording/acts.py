@@ -1,0 +1,80 @@
+"""What a sentence of a chat does. One that does none of these things may carry content."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import rtoml
+
+Act = Literal["offer", "handover", "courtesy"]
+
+_UNSPACED = ("zh", "ja", "ko")  # Korean glues its endings on
+_LONGEST_COURTESY = 50  # characters
+_LONGEST = 320  # a longer sentence says more than its act
+_BEFORE_WORDS = re.compile(r"^[\W_]+")
+_AFTER_WORDS = re.compile(r"[\W_]+$")
+_EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
+_CLAUSE_END = re.compile(rf"(?:[,，、!！。—–{_EMOJI}]|\.(?= )| -+ )[^\w`\"'“«(\[$]*")
+_EXCLAMATION = re.compile(
+    rf"¡?(?:[^\W\d_\u3040-\uffff]|[ ,'’]){{,40}}[!{_EMOJI}]\W*|[^\W\d_]{{,10}}！\W*"
+)
+_INTRODUCES = re.compile(r"[:：👇]\W*$")
+_ONLY_EMOJI = re.compile(rf"[{_EMOJI}\ufe0f\u200d\s]+")
+_ASKS = re.compile(r"[?？؟]\W*$")
+# After a colon or in a long aside, a hand-over goes on to the matter itself.
+_GOES_ON = re.compile(r"(?:: |：|; |；|\bbecause\b).{25}|\([^()]{45}")
+
+
+def act_of(sentence: str) -> Act | None:
+    """`sentence` is prose, without markup."""
+    cut = courtesy_end(sentence)
+    rest = _plain(sentence[cut:])
+    if not rest:  # marks alone, such as those that open a formula, are no courtesy
+        return "courtesy" if cut or _ONLY_EMOJI.fullmatch(sentence) else None
+    if len(rest) > _LONGEST:
+        return None
+    if _wording("offer").search(rest) or (is_question(rest) and _wording("wish").search(rest)):
+        return "offer"
+    return "handover" if _wording("handover").search(rest) and not _GOES_ON.search(rest) else None
+
+
+def courtesy_end(sentence: str) -> int:
+    """Where the sentence goes on, after clauses such as "Sure," and "Good question —"."""
+    done = 0
+    for end in (*(found.end() for found in _CLAUSE_END.finditer(sentence)), len(sentence)):
+        clause = _AFTER_WORDS.sub("", _plain(sentence[done:end]))
+        if clause and (len(clause) > _LONGEST_COURTESY or not _wording("courtesy").search(clause)):
+            break
+        done = end
+    return done if _plain(sentence[:done]) else 0
+
+
+def introduces(sentence: str) -> bool:
+    return bool(_INTRODUCES.search(sentence))
+
+
+def is_question(sentence: str) -> bool:
+    return bool(_ASKS.search(sentence))
+
+
+def is_exclamation(sentence: str) -> bool:
+    """A few plain words and a flourish, which have no room for content in any language."""
+    return bool(_EXCLAMATION.fullmatch(sentence)) and len(sentence.split()) <= 4
+
+
+def is_sequel(sentence: str) -> bool:
+    """Whether it would be left hanging without the sentence before it."""
+    return bool(_wording("sequel").search(_plain(sentence)))
+
+
+def _plain(text: str) -> str:
+    return _BEFORE_WORDS.sub("", " ".join(text.replace("’", "'").lower().split()))
+
+
+@cache
+def _wording(name: str) -> re.Pattern[str]:
+    languages = rtoml.load(Path(__file__).with_name("acts.toml"))[name]
+    spaced = "|".join(e for key in languages if key not in _UNSPACED for e in languages[key])
+    unspaced = "|".join(e for key in _UNSPACED for e in languages[key])
+    return re.compile(rf"\b(?:{spaced})(?!(?<=\w)\w)|{unspaced}")
