@@ -1,7 +1,7 @@
 import pytest
 from residue import found, table
 
-from llm_residue import fix_text
+from llm_residue import check_text, fix_text
 
 DEBRIS = table(
     md=[
@@ -123,3 +123,11 @@ def test_fix(text, fixed):
 def test_debris_in_code_counts_on_request(name, text):
     assert not found("paste-debris", text, name)
     assert found("paste-debris", text, name, code_blocks=True)
+
+
+@pytest.mark.parametrize(
+    ("label", "tag", "is_debris"),
+    [("HTML", "html", False), ("Python", "python", False), ("HTML", "", True), ("go", "go", True)],
+)
+def test_a_capitalised_name_over_a_tagged_block_is_a_caption(label, tag, is_debris):
+    assert bool(check_text(f"Try it:\n\n{label}\n\n```{tag}\nx\n```\n", "a.md")) == is_debris

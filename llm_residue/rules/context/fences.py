@@ -25,21 +25,20 @@ def labels_fence(match: Match) -> bool:
     name, tag = match.text.lower(), code.language.lower()
     if not match.group("language") or match.raw_after.strip() or _has_button(document, label):
         return True
-    # A chat window writes the name in lower case over a tagged block, or as the tag has it.
-    if tag and name != match.text and name != tag:
+    # Over a tagged block, a chat window's label is in lower case. With a capital it is a caption.
+    if tag and name != match.text:
         return False
-    return not _has_fellow(document, label, code, name, strictly=bool(tag) and name != match.text)
+    return not _has_fellow(document, label, code, name)
 
 
 def _has_button(document: Document, label: Block) -> bool:
     return next(document.after(label)).role == "paragraph"
 
 
-def _has_fellow(document: Document, label: Block, code: Block, name: str, strictly: bool) -> bool:
+def _has_fellow(document: Document, label: Block, code: Block, name: str) -> bool:
     """Whether a block beside this one has another caption, as samples in several languages do."""
-    reach = 12 if strictly else 2
-    earlier = list(islice(document.before(label), reach))[::-1]
-    later = list(islice(document.after(code), reach))
+    earlier = list(islice(document.before(label), 2))[::-1]
+    later = list(islice(document.after(code), 2))
     pairs = [*pairwise(earlier), *pairwise(later)]
     captions = (
         document.prose(caption).text.strip().lower()
