@@ -137,3 +137,13 @@ def test_a_section_in_a_code_cell_is_disclosed_at_the_top(pages):
 def test_a_page_that_only_shows_a_label_is_untouched():
     text = "\ufeff# T\r\n\r\n`<!-- @ai-generated prompt='x' -->`\r\n"
     assert disclose(text, "markdown") == text
+
+
+@pytest.mark.parametrize("label", ["<!-- {} -->", ".. {}"])
+def test_a_listing_shows_no_prompt_of_a_docstring(label):
+    label = label.format('@ai-generated model="m1" prompt="secretword"')
+    code = f'def f():\n    """Add.\n\n    {label}\n\n    More.\n    """\n'
+    listing = without_prompts(code, "code:python")
+    assert "secretword" not in listing
+    assert 'model="m1"' in listing and listing.count("\n") == code.count("\n")
+    compile(listing, "a.py", "exec")

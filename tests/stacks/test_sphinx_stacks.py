@@ -110,6 +110,13 @@ Sums [cite: 3], as `here <{TRACKED}>`_.
 # .. llm-residue: ignore[citation-token]
 #
 # Accepted [cite: 101].
+#
+# .. BEGIN AI SECTION model="m1"
+#    prompt="secretword"
+#
+# Text.
+#
+# .. END AI SECTION
 
 # BEGIN AI SECTION prompt="secretword"
 x = "[cite: 102]"  # A comment [cite: 5].
