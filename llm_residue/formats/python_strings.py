@@ -1,6 +1,7 @@
 """Where Python's strings and comments start and end, and the text that a string holds."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -20,6 +21,7 @@ _MAGIC_LINE = re.compile(r"[ \t]*(?:\w+ *= *)?(?:!(?!=)|%[a-z])")
 _IN_TEXT = re.compile(r"""\\[^{}]|[{}\n"']""")
 _IN_FIELD = re.compile(r"""#.*|[][(){}:"']""")
 _ESCAPE = re.compile(r"""\\([\\"'\nn])""")
+_CODED = re.compile(r"\\(?:\\|([abfnrtvxuUN0-7]))")
 _BRACE = re.compile(r"\{\{|\}\}")
 _LONGEST_FIELD = 2000  # characters
 
@@ -61,9 +63,13 @@ def string_inset(
     """With `breaks`, an escaped `n` ends a line, as it does for a program that shows the string."""
 
     def is_intact(written: str) -> bool:
-        """A field is code, so no edit may drop or change one."""
-        is_whole = string_at(written, 0) == (0, len(written))
-        return is_whole and _field_texts(written) == _field_texts(code[slice(*span)])
+        """An edit may not change a field, which is code, or join a backslash to a letter."""
+        saved = code[slice(*span)]
+        return (
+            string_at(written, 0) == (0, len(written))
+            and _field_texts(written) == _field_texts(saved)
+            and _coded(written) <= _coded(saved)
+        )
 
     unwrap = partial(_unquoted, breaks=breaks)
     return Inset(*span, format, unwrap, is_intact, is_cell, is_string=True)
@@ -117,6 +123,12 @@ def _fields(code: str, start: int) -> list[Span]:
     opener = _OPENER.match(code, start)
     formatted = _formatted(code, opener.start(2)) if opener else None
     return formatted[1] if formatted else []
+
+
+def _coded(string: str) -> Counter[str]:
+    """The escapes that stand for another character."""
+    is_raw = "r" in string[: string.index(string[-1])].lower()
+    return Counter() if is_raw else Counter(filter(None, _CODED.findall(string)))
 
 
 def _field_texts(string: str) -> list[str]:
