@@ -38,7 +38,7 @@ def function(body, quotes='"""', prefix=""):
         function("⟦ChatGPT said:⟧", prefix="r"),
         function("Fit.\n\n    :param x: Size. ⟦[cite: 1]⟧\n    "),
         function("See `this <https://a.org/?⟦utm_source=chatgpt.com⟧>`_."),
-        function("Fit. ⟦I hope this\n    helps⟧!\n    "),
+        function("Fit. ⟦I hope this\n    helps!⟧\n    "),
         function(f"Drop `{T}`, ``{T}`` and :code:`{T}`."),
         function(f"Example:\n    ```python\n    a = 1\n\n    {T}\n    ```\n    ⟦{T}⟧"),
         function(f"Example:\n    >>> f()\n    Done {T}\n    "),

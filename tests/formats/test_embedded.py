@@ -41,7 +41,7 @@ FOUND = table(
         f'mo.md(f"""\n    # Tides {F}\n\n    {{clean("{T}")}}\n\n        {T}\n    """)\n',
         f'mo.md("Tides. {F}").callout()\nprint("{T}")\n# mo.md("`{T}`")\n',
         f'mo.md("A {F}".strip())\nmo.md(text="B {F}")\nmo.md(f"{{d["{T}"]}} {F}")\n',
-        f'mo.md("A\\n\\n    {T}\\n\\n⟦I hope this helps⟧!")\n',
+        f'mo.md("A\\n\\n    {T}\\n\\n⟦I hope this helps!⟧")\n',
         f"# COMMAND ----------\n\n# MAGIC %md\n# MAGIC Tides. {F}\n# MAGIC\n# MAGIC     {T}\n",
     ],
     r=[f"# %% [markdown]\n# It's so. {F}\n#\n#     {T}\n"],
