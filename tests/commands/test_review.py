@@ -222,7 +222,7 @@ def test_a_long_change_comes_in_pages_and_a_long_line_is_cut(review):
 def test_unsafe_fixes_and_doubtful_paragraphs_are_offered(review):
     body = "# Jobs\n\nThey run hourly.\n"
     files = {"a.md": f"{body}\n---\n\nWould you like me to add a diagram?\n"}
-    terminal = review(files | {"b.md": f"{body}\nShould we go deeper?\n"})
+    terminal = review(files | {"b.md": f"{body}\nHope that is clear.\n"})
     terminal.shows("5 - ---", "7 - Would you like").press("y", "b.md:5", "[note]")
     assert read("a.md") == body
 
