@@ -1,9 +1,7 @@
 """Invented flags of the project's own commands, and invented extras, in shell examples."""
 
 import re
-import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import takewhile
 
 from llm_residue.formats.sessions import Line
@@ -13,6 +11,12 @@ from llm_residue.rules.names.occurrences import Word
 from llm_residue.rules.names.project import Project, normalised, project_of
 
 _OPERATORS = "();<>|&"
+# A quotation may begin inside a word, as in `--args="-x --y"`. shlex sees that, or gives the word
+# as it is written, but not both.
+_TOKEN = re.compile(
+    rf"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\\.|[^\s"'{_OPERATORS}])++"""
+    rf"""|[{_OPERATORS}]+|(?P<unclosed>["'])"""
+)
 _CONTINUES = re.compile(r"\s[\\^`]\s*$")
 _SLOT = re.compile(r"<[\w][\w ./:|-]*>")
 _HERE_DOCUMENT = re.compile(r"<<-? *[\"']?(\w+)")
@@ -103,13 +107,13 @@ def _commands(lines: list[Line]) -> Iterator[list[Word]]:
 def _words(line: Line) -> Iterator[Word]:
     """Without their quotes. Another command's words in backticks end the line."""
     text = _SLOT.sub(lambda slot: "_" * len(slot[0]), line.text).partition("`")[0]
-    lexer = shlex.shlex(text, punctuation_chars=_OPERATORS)
-    lexer.whitespace_split = True
-    end = 0
-    with suppress(ValueError):  # a quotation that goes on past the line
-        for token in lexer:
-            start = text.find(token, end)
-            end = start + len(token)
-            start += line.start + (token[0] in "\"'")
-            word = token[1:-1] if token[0] in "\"'" else token
-            yield Word(start, start + len(word), word or "_")
+    for token in _TOKEN.finditer(text):
+        start, word = line.start + token.start(), token[0]
+        if word[0] == "#":
+            return
+        if token["unclosed"]:  # what follows, on this line and the next, is no flag of this command
+            yield Word(start, start + 1, ";")
+            return
+        if word[0] in "\"'" and word[0] == word[-1]:
+            start, word = start + 1, word[1:-1]
+        yield Word(start, start + len(word), word or "_")

@@ -115,6 +115,8 @@ def test_each_parser(found, cli, commands):
         "cat --any | tide fit ⟦--fast⟧ | sort --any && tide fit ⟦--slow⟧; ls --any",
         "$ tide fit ⟦--fast⟧\ntide fit --any is output",
         "tide fit 'a --any' -x -- --any",
+        "tide fit --order=\"a --any --more\" --order='b | c' ⟦--fast⟧ a#b ⟦--slow⟧",
+        'tide fit --order="a \\\n  --any"',
         "tide fit $(ls --any) `ls --any`",
         "cat <<EOF\ntide fit --any\nEOF\ntide fit ⟦--fast⟧",
         "tide fit ⟦--fast⟧ 'never closed",
