@@ -1,5 +1,6 @@
 """A package's API, as griffe reads it from the source."""
 
+import gc
 import re
 import sys
 import warnings
@@ -34,7 +35,7 @@ class Api:
     def __init__(self, package: Package, folders: Sequence[Path]) -> None:
         loader = griffe.GriffeLoader(search_paths=[*folders, *sys.path], allow_inspection=False)
         try:
-            with _quietly():
+            with _quietly(), _without_collecting():
                 self._root = _load(loader, package.name)
         except (griffe.GriffeError, ImportError, KeyError) as error:
             message = f'packages: the source of "{package.name}" cannot be read: {error}'
@@ -143,6 +144,18 @@ def _quietly() -> Iterator[None]:
     """What griffe and Python think of the source is not ours to tell, nor to fail a build."""
     with griffe.logger.disable(), warnings.catch_warnings(action="ignore"):
         yield
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """What is read is kept, and searching it for garbage would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _load(loader: griffe.GriffeLoader, name: str) -> griffe.Module:
