@@ -4,6 +4,11 @@
 
 The sites are found by plain patterns that know nothing of the package's API, so they include the
 calls on which the rule has to stay silent. One word is changed at a time, and only in memory.
+
+Each miss is printed, to be sorted by reading the source. A miss is "unknowable" only if the callee
+takes `**kwargs`, a decorator changes its signature, the page rebinds the name, the command builds
+flags at run time or passes unknown ones on, or the flag is another command's. Any other miss counts
+against the rule in both figures, even where the rule is silent by design.
 """
 
 import argparse

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import enum
 import os
 import re
 import symtable
@@ -28,13 +29,13 @@ _MODULE_MAGIC = re.compile(
 )
 _CLASS_MAGIC = re.compile(
     r"\bsetattr\(\s*(?:cls|type\(|self\.__class__)|\b(?:locals|vars)\(\)[.\[]"
-    r"|__init_subclass__"
 )
 _INSTANCE_MAGIC = re.compile(
     r"\bsetattr\(\s*self\b|__dict__(?:\.update|\[| = )|\b(?:locals|vars)\("
     r"|__(?:getattr|getattribute)__"
 )
 MODEL = re.compile(r"pydantic\.(?:\w+\.)*BaseModel")
+_ENUM = re.compile(r"enum\.(?:Enum|IntEnum|StrEnum|Flag|IntFlag)")
 _MODEL_MEMBERS = re.compile(
     r"(?:model|parse|schema)\w*|construct|copy|dict|from_orm|json|update_forward_refs|validate"
 )
@@ -168,6 +169,11 @@ def _class_may_have(cls: griffe.Class, name: str, or_instance: bool, seen: set[s
         elif MODEL.fullmatch(path):
             if or_instance or _MODEL_MEMBERS.fullmatch(name):
                 return True
+        elif _ENUM.fullmatch(path):
+            if name in ("name", "value") or hasattr(
+                getattr(enum, path.removeprefix("enum.")), name
+            ):
+                return True
         elif hasattr(builtins, path):
             if hasattr(getattr(builtins, path), name):
                 return True
@@ -192,7 +198,18 @@ def _makes_members(cls: griffe.Class, or_instance: bool, is_base: bool) -> bool:
     for name in ("__setstate__",) if is_base else ("__setstate__", "__init_subclass__"):
         if isinstance(method := cls.members.get(name), griffe.Function):
             source = source.replace("\n".join(method.lines), "")
+    if is_base and _hands_over_subclasses(cls):
+        return True
     return bool(_CLASS_MAGIC.search(source) or (or_instance and _INSTANCE_MAGIC.search(source)))
+
+
+def _hands_over_subclasses(cls: griffe.Class) -> bool:
+    """Its hook for subclasses does more with one than to read and set members by name."""
+    hook = cls.members.get("__init_subclass__")
+    if not isinstance(hook, griffe.Function) or not hook.parameters:
+        return hook is not None
+    bare = re.findall(rf"\b{hook.parameters[0].name}\b(?!\.)", "\n".join(hook.lines))
+    return len(bare) > 1  # once is the parameter itself
 
 
 def _class_names(cls: griffe.Class) -> set[str]:

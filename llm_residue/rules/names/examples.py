@@ -8,7 +8,7 @@ from llm_residue.formats.sessions import example_blocks, python_lines, shell_lin
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.invented import Invented
-from llm_residue.rules.names.packages import api_of, locate
+from llm_residue.rules.names.packages import api_of, module_name
 from llm_residue.rules.names.shell import invented_in_shell, mentions_project
 from llm_residue.rules.names.uses import CALLED, Examples, Use
 
@@ -36,7 +36,7 @@ def invented_in_python(source: Source, package: Package) -> Iterator[tuple[Passa
     root = tuple(package.name.split("."))
     examples = Examples()
     imported = re.compile(rf"(?:from|import|,)\s+{re.escape(root[0])}\b")
-    if ">>>" in source.text and (module := _module_name(source, package)):
+    if ">>>" in source.text and (module := module_name(source.path, package)):
         examples.enter_module(module, source.passages[0].text)
     elif not any(imported.search(passage.text) for passage in source.passages):
         return
@@ -51,15 +51,6 @@ def invented_in_python(source: Source, package: Package) -> Iterator[tuple[Passa
     for passage, use in uses:
         if not examples.own_names.intersection(use.path):
             yield from ((passage, found) for found in _invented(use, package))
-
-
-def _module_name(source: Source, package: Package) -> tuple[str, ...]:
-    """Empty for a file that is no module of the package."""
-    path, top = source.path.resolve(), locate(package)[0].resolve()
-    if path.suffix != ".py" or not path.is_relative_to(top):
-        return ()
-    parts = tuple(p for p in path.relative_to(top).with_suffix("").parts if p != "__init__")
-    return parts if parts[:1] == (package.name.partition(".")[0],) else ()
 
 
 def _is_meant_to_work(block: Code) -> bool:

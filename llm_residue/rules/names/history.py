@@ -6,6 +6,8 @@ from llm_residue.formats.fold import Folded
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.paths import display_path
 from llm_residue.model.settings import Package
+from llm_residue.rules.names.packages import module_name
+from llm_residue.rules.names.project import project_of
 
 REACH = 300
 
@@ -15,6 +17,8 @@ _TITLE = re.compile(
     r"|roadmap|proposals?|rfcs?|[jnp]eps?)(?:[\W_\d]|$)",
     re.IGNORECASE,
 )
+# v2, 1.4, 3.x and version-2.0, but not a chapter's plain number.
+_VERSION_FOLDER = re.compile(r"(?:^|(?<=/))(?:v|version[-_]?|(?=\d+\.))(\d+(?:\.\d+)*)(?:\.x)*/")
 _HEADING = re.compile(
     r"\b(?:change ?log|release notes|breaking changes|deprecat\w+|migration guide"
     r"|(?:migrating|upgrading) (?:from|to))\b",
@@ -24,6 +28,7 @@ _WORDS = re.compile(
     r"\b(?:deprecated|renamed|formerly|previously|no\s+longer|used\s+to\s+be|there\s+is\s+no"
     r"|(?:was|were|been|is|are)\s+(?:now\s+)?(?:removed|moved|replaced|dropped)|removed\s+in"
     r"|(?:not|n't)\s+exist|loggers?|entry[\s_-]?points?|until\s+\S*\d+"
+    r"|config(?:uration)?\s+(?:file|section|key)s?"
     r"|suppose|imagine|hypothetical|for\s+example,\s+if)\b",
     re.IGNORECASE,
 )
@@ -31,7 +36,14 @@ _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
 
 
 def is_history(source: Source, package: Package) -> bool:
-    return bool(_TITLE.search(display_path(source.path, package.named_in.parent)))
+    path = display_path(source.path, package.named_in.parent)
+    if _TITLE.search(path):
+        return True
+    # The package's own source is today's, whatever its folders are called.
+    return any(
+        not f"{project_of(package).version}.".startswith(f"{version}.")
+        for version in _VERSION_FOLDER.findall(path)
+    ) and not module_name(source.path, package)
 
 
 def in_history_section(passage: Passage, offset: int) -> bool:

@@ -34,6 +34,15 @@ def locate(package: Package) -> tuple[Path, ...]:
     return tuple(Path(path).parent for path in paths if path)
 
 
+def module_name(file: Path, package: Package) -> tuple[str, ...]:
+    """Empty for a file that is no module of the package."""
+    path, top = file.resolve(), locate(package)[0].resolve()
+    if path.suffix != ".py" or not path.is_relative_to(top):
+        return ()
+    parts = tuple(p for p in path.relative_to(top).with_suffix("").parts if p != "__init__")
+    return parts if parts[:1] == (package.name.partition(".")[0],) else ()
+
+
 @lru_cache(maxsize=16)
 def api_of(package: Package) -> "Api":
     from llm_residue.rules.names.api import Api

@@ -1,4 +1,4 @@
-"""What a package's `pyproject.toml` declares: its name, its extras and its commands."""
+"""What a package's `pyproject.toml` declares: its name and version, its extras and its commands."""
 
 import re
 from collections.abc import Mapping
@@ -26,6 +26,7 @@ class Project(NamedTuple):
     name: str = ""
     extras: frozenset[str] | None = None  # None: the build works them out
     scripts: Mapping[str, Start] = {}
+    version: str = ""  # empty: the build works it out
 
 
 def normalised(name: str) -> str:
@@ -54,6 +55,7 @@ def _read(path: Path, top: str) -> Project:
             normalised(table.get("name", "")),
             None if "optional-dependencies" in table.get("dynamic", ()) else extras,
             {name: start for name, start in starts.items() if start.module.split(".")[0] == top},
+            str(table.get("version", "")),
         )
     except (ValueError, AttributeError, TypeError) as error:
         raise SettingsError(f"packages: [project] cannot be read: {error}", path) from error

@@ -8,6 +8,7 @@ from residue import unmarked
 from llm_residue import check_paths
 
 CORE = """
+import enum
 import functools
 from dataclasses import dataclass, field
 from typing import NamedTuple, overload
@@ -83,6 +84,55 @@ class Proxy:
     def __getattr__(self, name): ...
 class Factory:
     def __new__(cls, kind): ...
+class AnyFactory:
+    def __new__(cls, **options): ...
+    def __init__(self): ...
+class Level:
+    def __new__(cls, metres):
+        return super().__new__(cls)
+class Tally:
+    def __new__(cls, **counts):
+        return super().__new__(cls)
+@dataclass
+class Score(Tally):
+    points: int
+class Shared(Gauge):
+    def __new__(cls, *args, **kwargs):
+        return super().__new__(cls)
+class Radar(Buoy):
+    def __init__(self, band, **kwargs):
+        super().__init__(**kwargs)
+class Mixin:
+    def __init__(self, **kwargs):
+        super().__init__(**kwargs)
+class Probe(Mixin, Gauge): ...
+class Guest(Mixin, Foreign): ...
+def refit(series, again=True, **kwargs):
+    return fit(series, **kwargs) if again else Radar(**kwargs)
+def peek(**kwargs):
+    return fit(kwargs.pop("any"), **kwargs)
+def apply(fit, **kwargs):
+    return fit(**kwargs)
+def attempt(**kwargs):
+    try:
+        return fit(**kwargs)
+    except TypeError: ...
+def later(**kwargs):
+    return lambda **kwargs: fit(**kwargs)
+def circle(**kwargs):
+    return circle(**kwargs)
+def draw(**kwargs):
+    return plot(**kwargs)
+class Phase(str, enum.Enum):
+    EBB = "ebb"
+class Checked:
+    def __init_subclass__(cls):
+        cls.key = cls.__name__
+class Equipped:
+    def __init_subclass__(cls):
+        decorate(cls)
+class Chart(Checked): ...
+class Ship(Equipped): ...
 @dataclass
 class Point:
     x: int
@@ -174,7 +224,14 @@ def agree(found, example, path="page.md"):
         "g = td.Buoy(1)\ng.level, g.sensor, g.⟦depth⟧\ntd.default.⟦depth⟧",
         "td.old.harmonics\ntd.old.⟦harmonic⟧",
         "def main():\n    return [td.⟦fit_c⟧(x) for x in y]",
+        "td.Phase.EBB.value, td.Phase('ebb').name, td.Phase.upper, td.Phase.⟦FLOOD⟧",
+        "td.Chart.key, td.Chart.⟦scale⟧, td.Ship.any",
         # Keywords.
+        "td.Level(metres=1, ⟦feet⟧=1)\ntd.Factory(kind=1, ⟦sort⟧=1).any",
+        "td.Shared(port=1, ⟦host⟧=1)\ntd.Tally(any=1)\ntd.AnyFactory(any=1)",
+        "td.Score(points=1, ⟦goals⟧=1)",
+        "td.Radar(band=1, port=1, ⟦host⟧=1)\ntd.Probe(port=1, ⟦host⟧=1)",
+        "td.refit(again=1, order=1, band=1, port=1, ⟦degree⟧=1)",
         "td.fit(1, order=2, robust=True, ⟦degree⟧=3, **more)",
         "td.fit(⟦series⟧=1)",
         "td.fit(\n    1,\n    ⟦degree⟧=dict(any=1),\n    ...\n)",
@@ -190,9 +247,11 @@ def agree(found, example, path="page.md"):
         "<your data>\ntd.fit(1, ⟦degree⟧=3)\nif x:",
         "%matplotlib inline\n!ls td.nothing\n%time td.⟦fit_c⟧()",
         # What cannot be known.
-        "td.plot(1, colour=1)",
+        "td.plot(1, colour=1)\ntd.draw(any=1)\ntd.Guest(any=1)\ntd.Mixin(any=1)",
+        "td.peek(any=1)\ntd.apply(any=1)\ntd.attempt(any=1)\ntd.circle(any=1)",
+        "td.later(any=1)",
         "td.smooth(degree=1)\ntd.roll(window=1)\ntd.shift(by=1)\ntd.clip(at=1)\ntd.Row(cells=1)",
-        "td.Mixed(any=1).read(any=1)\ntd.Loose(any=1)\ntd.Factory(any=1).any",
+        "td.Mixed(any=1).read(any=1)\ntd.Loose(any=1)",
         "td.trim(any=1)\ntd.typed.fit(any=1)\ntd.nn.hybrid, td.hybrid",
         "td.Proxy().any\ntd.fit(1).any\ntd.forwarding.any",
         "td = other()\ntd.any",
@@ -241,6 +300,27 @@ def test_code_after_an_earlier_import(found, code):
 )
 def test_pages(found, path, page):
     agree(found, page, path)
+
+
+@pytest.mark.parametrize(
+    ("version", "path", "is_checked"),
+    [
+        ("3.1.0", "docs/v2/a.md", False),
+        ("3.1.0", "docs/3.0/a.md", False),
+        ("3.10.0", "versioned_docs/version-3.1/a.md", False),
+        ("3.1.0", "2.x/a.md", False),
+        ("", "docs/v3/a.md", False),
+        ("3.1.0", "docs/v3/a.md", True),
+        ("3.1", "docs/3.1.x/a.md", True),
+        ("3.1.0", "docs/02/a.md", True),
+        ("3.1.0", "docs/ipv6/a.md", True),
+        ("3.1.0", "tide/v1/a.py", True),
+    ],
+)
+def test_the_manual_of_another_version(project, found, version, path, is_checked):
+    project({"pyproject.toml": f'[project]\nversion = "{version}"' if version else ""})
+    page = '"""\n```\n>>> import tide\n>>> tide.fit_c()\n\n```\n"""\n'
+    assert len(found(page, path)) == is_checked
 
 
 def test_names_carry_across_cells(found):
