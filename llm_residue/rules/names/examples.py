@@ -19,6 +19,8 @@ _WRONG_ON_PURPOSE = re.compile(
     r"|(?i:#[^\w\n]*(?:bad|wrong|incorrect|don't|old|before\W*$|deprecated|no longer))",
     re.MULTILINE,
 )
+# It looks like a call, but shows the attributes of an object, which need not be its arguments.
+_PRINTED_OBJECT = re.compile(r"\s*+[A-Z]\w*+\(.*\)\s*", re.DOTALL)
 
 
 def invented_in_commands(source: Source, package: Package) -> Iterator[tuple[Passage, Invented]]:
@@ -54,7 +56,8 @@ def invented_in_python(source: Source, package: Package) -> Iterator[tuple[Passa
 
 
 def _is_meant_to_work(block: Code) -> bool:
-    return not _WRONG_ON_PURPOSE.search(block.text)
+    is_output = not block.language and _PRINTED_OBJECT.fullmatch(block.text)
+    return not is_output and not _WRONG_ON_PURPOSE.search(block.text)
 
 
 def _invented(use: Use, package: Package) -> Iterator[Invented]:

@@ -20,7 +20,7 @@ from llm_residue.rules.rule import Problem, Rule
 REACH = 300
 
 _DEFINITION = re.compile(r"^[ \t>+]*(?:(?:async )?def|class) (\w+)[(:]", re.MULTILINE)
-_STAND_IN = re.compile(r"(?<=[a-z_])(?:XX|Xxx)|_xxx")
+_STAND_IN = re.compile(r"(?<=[a-z_])(?:XX|Xxx)|_xxx|^(?:function|method|class|module)_name$")
 _FAILS_ON_PURPOSE = re.compile(r"\b(?:Import|ModuleNotFound)Error\b")
 _BEFORE_NAME = re.compile(r"(?:\A\s*[~@]?|[(\[,<|]\s*|=\s+|\b(?:await|raise|except|with)\s+)\Z")
 
@@ -93,7 +93,9 @@ def _in_spans(passage: Passage, package: str) -> Iterator[list[Word]]:
 
 
 def _is_name(mention: re.Match[str], code: Code) -> bool:
-    """Not a file, a host, a string or the argument of a command."""
+    """Not a file, a host, a string, a table of settings or the argument of a command."""
+    if code.text.strip() in (f"[{mention[0]}]", f"[[{mention[0]}]]"):
+        return False
     if FILE_OR_HOST_ENDING.fullmatch(mention[0].rpartition(".")[2]):
         return False
     before = code.text[: mention.start() - code.start]

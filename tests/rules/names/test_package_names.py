@@ -136,6 +136,10 @@ def test_a_section_of_a_configuration_file_is_no_name(found):
     assert found("Use the `jobs.layout` section of your configuration file.") == []
 
 
+def test_a_stand_in_for_any_function(found):
+    assert found("Call each as `jobs.function_name`.") == []
+
+
 def test_only_its_own_sentence_excuses_a_name(found):
     assert len(found("The old way was removed. Call `jobs.made_up`.")) == 1
 
