@@ -22,10 +22,10 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from llm_residue.formats.fold import plain
 from llm_residue.model.form import Form
 from llm_residue.rules.forms.catalog import FOLDER, catalog
 from llm_residue.rules.forms.notation import group_numbers, translate
-from llm_residue.rules.forms.screen import plain
 
 PATH = Path(FOLDER, "cues.txt")
 HEADER = """\

@@ -25,6 +25,9 @@ _INLINE_TAG = re.compile(
 )
 _LOOK_ALIKES = {"’": "'", "ʼ": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
 
+_GAP_MARKS = b"\t\n\r\f*_~>#/-"
+_AS_SPACES = bytes.maketrans(_GAP_MARKS, b" " * len(_GAP_MARKS)).lower()
+
 
 class Folded(MappedText):
     """`text` is for patterns, and `data` is its UTF-8."""
@@ -47,6 +50,17 @@ class Folded(MappedText):
         """Any markup between two words reads as emphasis or as `#`. The offsets stay the same."""
         data = _INLINE_TAG.sub(_as_emphasis, self.data) if "<" in self.text else self.data
         return with_plain_leaders(data) if self._is_program else data
+
+    @cached_property
+    def word_data(self) -> bytes:
+        return plain(self.phrase_data)
+
+
+def plain(data: bytes) -> bytes:
+    """In ASCII lower case, with a space for each mark that can stand between two words."""
+    if not data.isascii():  # RE2 takes these two for cases of ASCII letters
+        data = data.replace("ſ".encode(), b"s").replace("\u212a".encode(), b"k")
+    return data.translate(_AS_SPACES)
 
 
 def spelling(text: str) -> str:
@@ -82,6 +96,6 @@ def _as_emphasis(tag: re.Match[bytes]) -> bytes:
 
 def _straighten(text: str) -> str:
     if not text.isascii():
-        for look_alike, plain in _LOOK_ALIKES.items():
-            text = text.replace(look_alike, plain)
+        for look_alike, usual in _LOOK_ALIKES.items():
+            text = text.replace(look_alike, usual)
     return text

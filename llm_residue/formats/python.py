@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from llm_residue.formats.inset import Inset
 from llm_residue.formats.python_strings import comments_and_strings, string_at, string_inset
@@ -18,11 +19,17 @@ _ASSIGNMENT = re.compile(r"\s*(?:type +|self\.)?(?P<name>\w+) *(?:=|: *\S)")
 _LONGEST_STATEMENT = 5000  # lines
 
 
+@lru_cache(maxsize=1)
+def _scanned(code: str) -> list[Span]:
+    """A file's docstrings and its comments are asked for in turn."""
+    return list(comments_and_strings(code))
+
+
 def outline_of(code: str) -> str:
     """Of the same length, without the text of strings and comments."""
     pieces: list[str] = []
     done = 0
-    for start, end in comments_and_strings(code):
+    for start, end in _scanned(code):
         blank = " " * (end - start) if code[start] == "#" else '"'.ljust(end - start, ".")
         pieces += code[done:start], blank
         done = end
@@ -30,7 +37,7 @@ def outline_of(code: str) -> str:
 
 
 def comments(code: str) -> Iterator[Span]:
-    for start, end in comments_and_strings(code):
+    for start, end in _scanned(code):
         if code[start] == "#" and (start or not code.startswith("#!")):
             yield start, start + len(code[start:end].rstrip())
 

@@ -14,23 +14,12 @@ from llm_residue.rules.forms.notation import options, translate
 
 Cue = list[list[str]]  # a text must match one expression from each of the inner lists
 
-_GAP_MARKS = b"\t\n\r\f*_~>#/-"
-_AS_SPACES = bytes.maketrans(_GAP_MARKS, b" " * len(_GAP_MARKS)).lower()
-
-
-def plain(data: bytes) -> bytes:
-    """In ASCII lower case, with a space for each mark that can stand between two words."""
-    if not data.isascii():  # RE2 takes these two for cases of ASCII letters
-        data = data.replace("ſ".encode(), b"s").replace("\u212a".encode(), b"k")
-    return data.translate(_AS_SPACES)
-
-
 _VIEWS: dict[str, Callable[[Folded], bytes]] = {
     "pattern": lambda folded: folded.data,
     # RE2's warm-up grows steeply with a set's size, so phrases as written make two sets.
     "phrase": lambda folded: folded.phrase_data,
     "foreign phrase": lambda folded: folded.phrase_data,
-    "words": lambda folded: plain(folded.phrase_data),  # RE2 warms up far sooner on this
+    "words": lambda folded: folded.word_data,  # RE2 warms up far sooner on this
 }
 
 

@@ -13,7 +13,6 @@ from llm_residue.formats.fold import Folded
 from llm_residue.formats.outline import Outline, Piece, Place
 from llm_residue.formats.sentences import DENSE_FROM, EMOJI_FROM
 from llm_residue.rules.forms.notation import options
-from llm_residue.rules.forms.screen import plain
 from llm_residue.rules.wording import weights as table
 from llm_residue.rules.wording.features import Sentence, Unit, setting, share, units
 from llm_residue.rules.wording.weights import screens, weights
@@ -131,7 +130,7 @@ def _units(text: str, folded: Folded, outline: Outline) -> Iterator[tuple[Piece,
 
 
 def _cue_offsets(folded: Folded) -> Iterator[int]:
-    data = plain(folded.phrase_data)
+    data = folded.word_data
     byte = char = 0
     is_foreign = not data.isascii() and bool(data.translate(None, _NO_FOREIGN_LETTER))
     for found in _cues(is_foreign).finditer(data):
