@@ -39,6 +39,7 @@ nav:
       - rules/paste-debris.md
       - rules/elision.md
       - rules/broken-fence.md
+      - rules/broken-code.md
       - rules/broken-math.md
       - rules/foreign-markup.md
       - rules/unrendered-markup.md

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from llm_residue.formats.permalinks import permalinks
 from llm_residue.formats.signs import is_markdown, is_rst
 from llm_residue.formats.source import Passage
 from llm_residue.model.text import Edit, Repair
@@ -34,6 +35,7 @@ Kind = Literal[
     "escaped-heading",
     "chat-bullets",
     "chat-rule",
+    "heading-anchor",
 ]
 
 
@@ -51,6 +53,8 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
         yield from _markdown_blocks(passage)
     elif is_markdown(passage):
         yield from _bullets(passage, joins_lines)
+        for span in permalinks(passage):
+            yield Foreign("heading-anchor", *span, (Repair(*span, safe=False),))
         for found in _in_prose(passage, _ESCAPED_HEADING):
             marks = Repair(*found.span(), found[0].replace("\\", ""), safe=False)
             yield Foreign("escaped-heading", *passage.line_span(found.start()), (marks,))

@@ -4,6 +4,7 @@ Each pattern starts with one literal, which makes it several times faster than a
 """
 
 import re
+from functools import lru_cache
 
 from llm_residue.formats.source import Passage
 
@@ -18,6 +19,12 @@ _MARKDOWN_IN_RST = [
 # In source code, a backslash is common and LaTeX is not.
 _IN_DOCSTRING = re.compile(r"\\(?:frac|sqrt|sum_|text\{|times|cdot|log|mu\b|sigma|theta|\*\\\*\w)")
 _SPACED_POWER = re.compile(r"\^(?<=[\w)]\^)[\w{][^\n]{0,30} \)")
+_HASH_MARK = re.compile(r"#(?:\]\(h|(?<=[a-z?!)]#)\n)")
+_LOOSE_CODE = re.compile(
+    r"\n(?=[\w.#$`])(?:.*+(?<=[^'\"][{;])\n(?![\n*\d-])|`[^`\n]*   |import [\w.]+(?: as \w+)?\n"
+    r"|from \S+ import|#include|def |class \S+:|kind: |FROM |SELECT |WHERE |sudo |git "
+    r"|pip3? i|npm i|apt[ -]|brew i)"
+)
 
 
 def marked_up(passage: Passage) -> list[Passage]:
@@ -48,10 +55,8 @@ def of_broken_fence(passage: Passage) -> bool:
 
 def has_unpaired_fence(text: str) -> bool:
     """Whether the fence lines fail to come in pairs, each of an opener and its bare closer."""
-    if ("`" not in text or "```" not in text) and ("~" not in text or "~~~" not in text):
-        return False
-    opener = ""
-    for fence, info in _FENCE_LINE.findall(f"\n{text}"):
+    pieces, opener = _cut_at_fences(text), ""
+    for fence, info in zip(pieces[1::3], pieces[2::3], strict=True):
         if not opener:
             opener = fence
         elif fence.startswith(opener):
@@ -59,6 +64,26 @@ def has_unpaired_fence(text: str) -> bool:
                 return True
             opener = ""
     return bool(opener)
+
+
+def of_loose_code(passage: Passage) -> bool:
+    return passage.format == "markdown" and bool(_LOOSE_CODE.search(outside_fences(passage.text)))
+
+
+def outside_fences(text: str) -> str:
+    """Roughly the text that no fence holds, after a line end."""
+    return "".join(_cut_at_fences(text)[::6])
+
+
+@lru_cache(maxsize=1)
+def _cut_at_fences(text: str) -> list[str]:
+    """The text before the first fence line, then each one's fence, info and following text."""
+    has_fence = ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
+    return _FENCE_LINE.split(f"\n{text}") if has_fence else [f"\n{text}"]
+
+
+def has_permalink(text: str) -> bool:
+    return "¶" in text or ("🔗" in text and "[🔗](" in text) or bool(_HASH_MARK.search(text))
 
 
 def of_stray_math(passage: Passage) -> bool:
@@ -75,7 +100,7 @@ def has_lost_brackets(text: str) -> bool:
 def of_foreign_markup(passage: Passage) -> bool:
     text = passage.text
     if is_markdown(passage):
-        is_own = "•" in text or "\n· " in text
+        is_own = "•" in text or "\n· " in text or has_permalink(text)
     elif is_rst(passage):
         is_own = any(sign.search(text) for sign in _MARKDOWN_IN_RST)
     elif is_docstring(passage):

@@ -69,6 +69,14 @@ _TABLE = (
         of_markup=True,
     ),
     Rule(
+        "broken-code",
+        "warning",
+        "Code that lost its fence or its line breaks.",
+        module="damage.broken_code",
+        cue=lambda page: page.passages_with(signs.of_loose_code),
+        of_markup=True,
+    ),
+    Rule(
         "broken-math",
         "warning",
         "LaTeX that lost its delimiters, is doubled, or has delimiters that the renderer ignores.",
@@ -79,7 +87,7 @@ _TABLE = (
     Rule(
         "foreign-markup",
         "warning",
-        "Markdown in reST, escaped Markdown, or a chat window's bullets.",
+        "Markdown in reST, escaped Markdown, a chat window's bullets or a website's anchors.",
         module="damage.foreign_markup",
         cue=lambda page: page.passages_with(signs.of_foreign_markup),
         of_markup=True,

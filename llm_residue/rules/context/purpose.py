@@ -76,18 +76,21 @@ def in_template(match: Match) -> bool:
 def in_prompt(match: Match) -> bool:
     """The page instructs a model: its path says so, it is part of a skill, or it sets a role."""
     match = match.in_page
-    if match.block.role == "comment":
-        return False
-    if re.search(_PROMPT_PATH, _path_in_project(match)):
+    return match.block.role != "comment" and is_prompt(match.passage)
+
+
+def is_prompt(passage: Passage) -> bool:
+    if re.search(_PROMPT_PATH, _path_of(passage)):
         return True
-    folders = islice(match.passage.path.parents, 3) if match.passage.path else ()
+    folders = islice(passage.path.parents, 3) if passage.path else ()
     if any(os.path.exists(os.path.join(folder, "SKILL.md")) for folder in folders):
         return True
-    if not _may_set_role(match.document):
+    if not _may_set_role(passage.document):
         return False
-    opening = islice(match.document.blocks(), _OPENING)
+    opening = islice(passage.document.blocks(), _OPENING)
     paragraphs = (b for b in opening if b.role == "paragraph" and not (b.listed or b.quoted))
-    return any(re.match(_SETS_ROLE, match.plain_text(block)) for block in paragraphs)
+    texts = (passage.document.prose(block).text.strip() for block in paragraphs)
+    return any(re.match(_SETS_ROLE, text) for text in texts)
 
 
 def scripted(match: Match) -> bool:

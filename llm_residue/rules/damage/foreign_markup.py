@@ -23,6 +23,7 @@ _MESSAGES: dict[Kind, str] = {
     "chat-bullets": "has a chat window's bullet, so the items show as code or as running text. "
     'Start each with "- ".',
     "chat-rule": "is a chat window's rule, which shows as a long dash. Write a line of hyphens.",
+    "heading-anchor": "is a website's link mark, which shows as part of the heading. Remove it.",
 }
 _ABOUT_MARKUP = re.compile(
     r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게"

@@ -32,12 +32,17 @@ FENCE = Case(
     f"```text\nmake\n```\n{LOGS}\n```text\nls\n```\n",
 )
 LOST_MATH = "The height is\n\n[\nh = \\cos t\n]\n"
+CODE = "def height(hour):\n    return tides[hour]\n"
+FLAT_CODE = "`def height(hour):     return tides[hour]`\n"
 ALERT = "> [!TIP]\n> Run.\n"
 MKDOCS = {
     "fence": FENCE,
     "open": Case("broken-fence", "```sh\nmake\n", "<p>```sh", "<pre>", "```sh\nmake\n```\n"),
     "label": Case("paste-debris", "Bash\n\n```\nmake\n```\n", "<p>Bash</p>", "language-bash"),
     "wrapper": Case("paste-debris", f"```markdown{LOGS}```\n", "## Logs", "<h2"),
+    "unfenced": Case("broken-code", CODE, "<p>def", "<pre>", f"```\n{CODE}```\n"),
+    "flattened": Case("broken-code", FLAT_CODE, "<p><code>def", "<pre>", f"```\n{CODE}```\n"),
+    "anchor": Case("foreign-markup", "## Logs¶\n", "Logs¶</h2>", "Logs</h2>"),
     "math": Case("broken-math", LOST_MATH, "<p>[\nh", 'class="arithmatex"'),
     "bold": Case("foreign-markup", "It \\*\\*drifts\\*\\*.\n", "**drifts**", "<strong>"),
     "bullets": Case("foreign-markup", "\t•\ta name\n\t•\tan hour\n", "<code>•", "<li>a name"),
