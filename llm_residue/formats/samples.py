@@ -91,8 +91,10 @@ def in_sample_comment(document: Document, offset: int) -> bool:
 
 def comments_of(code: Code) -> list[Span]:
     """By offset in the passage."""
-    comments = _sample(code.text, code.language).comments_near(())
-    return [(code.start + comment.start, code.start + comment.end) for comment in comments]
+    from llm_residue.formats.code import comment_spans
+
+    comments = comment_spans(code.text, code.language)
+    return [(code.start + start, code.start + end) for start, end in comments]
 
 
 @lru_cache(maxsize=16)
