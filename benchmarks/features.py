@@ -1,64 +1,85 @@
-"""Each further feature, on one file and on many."""
+"""Each further feature, on one file, on many, and on ten times as many."""
 
 import shutil
 import statistics
-import sysconfig
+import subprocess
+import time
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 
-from inputs import copy, describe, files_in, median_file, plant
+from inputs import copy, describe, files_in, median_file, plant, standard_library
 from timing import Timing, compare, heading, ours, row, run_once
 
 FORMATS = ("text", "json", "github", "gitlab", "sarif", "html")
+DOCSTRING = '\n\ndef retry():\n    """Tries twice [cite: 2]."""\n'
+EXAMPLE = "\n\n```python\nimport markdown_it\n\nmarkdown_it.MarkdownIt(strict=True)\n```\n"
 LABEL = "<!-- @ai-generated -->\n<!-- BEGIN AI SECTION a=1 -->\n\n{}\n\n<!-- END AI SECTION -->\n"
 
 
 def measure(docs: Path, scratch: Path) -> None:
     from markdown_it import MarkdownIt  # not at the top, to keep the launcher small
 
-    pages = files_in(docs, ".md")
-    library = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
-    both = {"one": [median_file(pages)], "many": pages}
-    planted = [copy(files, scratch / f"planted-{size}", plant) for size, files in both.items()]
-    heading("Work", "One file", f"Many ({describe(planted[1])})")
+    pages, library = files_in(docs, ".md"), standard_library()
+
+    def sizes(name: str, files: list[Path], change: Callable[[str], str]) -> list[Path]:
+        chosen = [median_file(files)], files[::10], files
+        return [copy(some, scratch / f"{name}-{len(some)}", change) for some in chosen]
+
+    planted = sizes("planted", pages, plant)
+    heading("Work", "One file", "A tenth", f"All ({describe(planted[-1])})")
     for format in FORMATS:
         _time(f"`--format {format}`", planted, "check", "--format", format)
-    _time("`--diff`", planted, "check", "--diff")
-    row("`--fix`", *(_fix(folder, scratch / "fixed") for folder in planted))
+    for option in ("--thorough", "--diff"):
+        _time(f"`{option}`", planted, "check", option)
+    for options in (["--fix"], ["--fix", "--unsafe-fixes"]):
+        row(f"`{' '.join(options)}`", *(_fix(one, scratch / "fixed", options) for one in planted))
+    row("`review`, until its first question", *map(_review, planted))
+    changed = sizes("changed", pages, str)
+    for folder, later in zip(changed, planted, strict=True):
+        for command in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m a"):
+            subprocess.run(["git", *command.split()], cwd=folder, capture_output=True, check=True)
+        shutil.copytree(later, folder, dirs_exist_ok=True)
+    _time("`--since`, with every file changed", changed, "check", "--since", "HEAD")
     _time("`--write-baseline`", planted, "check", "--write-baseline")
     _time("With that baseline", planted, "check")
+    _time("`labels`, a section in every file", sizes("labels", pages, LABEL.format), "labels")
 
-    labelled = [
-        copy(files, scratch / f"labels-{size}", LABEL.format) for size, files in both.items()
-    ]
-    _time("`labels`, a section in every file", labelled, "labels")
     render = MarkdownIt().render
-    built = [
-        copy(f, scratch / f"html-{size}", lambda t: render(plant(t))) for size, f in both.items()
-    ]
-    for folder in built:
-        for file in list(folder.iterdir()):
-            file.rename(file.with_suffix(".html"))
-    _time("HTML, residue in every file", built, "check")
-    for name, comment in (("clean", ""), ("residue in every file", "# Retries twice. [cite: 2]\n")):
-        code = [
-            copy(files, scratch / f"{name}-{len(files)}", lambda text: text + comment)  # noqa: B023
-            for files in ([median_file(library)], library)
-        ]
-        _time(f"Python comments, {name} ({describe(code[1])})", code, "check")
-    row("`lint_draft`, 2 kB and 200 kB, after the first call", _draft(1), _draft(100))
+    built = sizes("html", pages, lambda text: render(plant(text)))
+    for file in [file for folder in built for file in folder.iterdir()]:
+        file.rename(file.with_suffix(".html"))
+    _time("The pages as HTML", built, "check")
+    _time("Python's standard library, clean", sizes("code", library, str), "check")
+    documented = sizes("docstrings", library, lambda code: code + DOCSTRING)
+    _time("The same, a token in a docstring of every file", documented, "check")
+    named = sizes("names", pages, lambda text: text + EXAMPLE)
+    for folder in named:
+        (folder / "pyproject.toml").write_text('[tool.llm-residue]\npackages = ["markdown_it"]\n')
+    _time("Clean pages with `packages`, an invented call in each", named, "check")
+    row("`lint_draft` of 2, 20 and 200 kB, after the first call", *map(_draft, (1, 10, 100)))
 
 
 def _time(work: str, folders: list[Path], *arguments: str) -> None:
-    row(work, *(compare(ours(*arguments, "."), folder=folder)[0] for folder in folders))
+    row(work, *(compare(ours(*arguments, "."), folder=one, seconds=0.6)[0] for one in folders))
 
 
-def _fix(folder: Path, copy_to: Path) -> Timing:
+def _fix(folder: Path, copy_to: Path, options: list[str]) -> Timing:
     timings = []
     for _ in range(3):
-        shutil.copytree(folder, copy_to, dirs_exist_ok=True)
-        timings.append(run_once(ours("check", "--fix", "."), copy_to))
+        shutil.copytree(folder, copy_to)
+        timings.append(run_once(ours("check", *options, "."), copy_to))
+        shutil.rmtree(copy_to)
     return sorted(timings)[1]
+
+
+def _review(folder: Path) -> Timing:
+    import pexpect
+
+    start = time.perf_counter()
+    with pexpect.spawn(str(ours()[0]), ["review", "."], cwd=folder) as terminal:
+        terminal.expect("quit")
+        return Timing(time.perf_counter() - start, 0, 0)
 
 
 def _draft(times: int) -> str:

@@ -2,6 +2,7 @@
 
 import random
 import re
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
@@ -33,6 +34,14 @@ def plant(text: str) -> str:
     places = [match.end() for match in re.finditer(r"\n\n(?=[A-Z][a-z]+ [a-z])", text)]
     place = choice.choice(places or [len(text)])
     return f"{text[:place]}\n\n{choice.choice(RESIDUE)}\n\n{text[place:]}"
+
+
+def standard_library() -> list[Path]:
+    return sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+
+
+def with_token(code: str) -> str:
+    return f"{code}# Retries twice. [cite: 2]\n"
 
 
 def median_file(files: list[Path]) -> Path:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from inputs import copy, describe, files_in, median_file, plant
+from inputs import copy, describe, files_in, median_file, plant, standard_library, with_token
 from timing import TOOLS, Command, compare, heading, ours, row
 
 PATTERNS = (
@@ -31,6 +31,7 @@ def measure(docs: Path, rst: Path, scratch: Path) -> None:
         ("Markdown, residue in every file", markdown, plant),
         ("reST", pages, None),
         ("reST, residue in every file", pages, plant),
+        ("Python's standard library, a token in every file", standard_library(), with_token),
     ):
         if files:
             folder = copy(files, scratch / name, change)
@@ -57,5 +58,5 @@ def _vale(scratch: Path) -> Command:
     rule = {"extends": "existence", "message": "%s", "ignorecase": True, "nonword": True}
     (style / "Residue.yml").write_text(json.dumps({**rule, "tokens": PATTERNS}))
     settings = scratch / "vale.ini"
-    settings.write_text("StylesPath = styles\n[*.{md,rst}]\nBasedOnStyles = Residue\n")
+    settings.write_text("StylesPath = styles\n[*.{md,rst,py}]\nBasedOnStyles = Residue\n")
     return ["vale", "--config", settings, "--output", "line"]

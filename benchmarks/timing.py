@@ -16,7 +16,6 @@ Command = Sequence[str | Path]
 TOOLS = Path(sys.executable).parent
 # Vale and nbQA look for their helpers on the path.
 ENVIRONMENT = {**os.environ, "PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
-ROUND_SECONDS = 4
 
 
 class Timing(NamedTuple):
@@ -52,13 +51,13 @@ def _timed(command: Command, folder: Path | None) -> Timing:
     return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024, process.returncode)
 
 
-def compare(*commands: Command, folder: Path | None = None) -> list[Timing]:
+def compare(*commands: Command, folder: Path | None = None, seconds: float = 4) -> list[Timing]:
     """Each command's median over turns taken in rotation, after one run to warm the caches."""
     warm_up = [run_once(command, folder) for command in commands]
     for command, timing in zip(commands, warm_up, strict=True):
         if timing.exit_code not in (0, 1):
             sys.exit(f"exit {timing.exit_code}: {' '.join(map(str, command))[:300]}")
-    turns = min(31, max(3, int(ROUND_SECONDS / sum(timing.seconds for timing in warm_up)) | 1))
+    turns = min(31, max(3, int(seconds / sum(timing.seconds for timing in warm_up)) | 1))
     rounds = [[run_once(command, folder) for command in commands] for _ in range(turns)]
     return [statistics.median_low(runs) for runs in zip(*rounds, strict=True)]
 
