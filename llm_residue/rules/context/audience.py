@@ -52,7 +52,9 @@ def aside_in_comment(match: Match) -> bool:
 
 
 def names_contact(match: Match) -> bool:
-    """The paragraph, its heading or the list under it says whom to reach, or how."""
+    """The paragraph, its heading or the list under it says whom to reach, or where else to turn."""
+    if _offers_another_way(match):
+        return True
     if re.match(r"\s+(?:to|on|at|in)\s", match.after) or match.after.rstrip().endswith(":"):
         return True
     heading = (b for b in islice(match.document.before(match.block), 6) if b.role == "heading")
@@ -64,3 +66,11 @@ def names_contact(match: Match) -> bool:
     ]
     text = " ".join(nearby)
     return markup.has_link(text) or bool(re.search(f"(?i){_CHANNEL}|{_CONTACT}", text))
+
+
+def _offers_another_way(match: Match) -> bool:
+    """A chat has one way to ask. A page gives its readers a choice."""
+    follows_one = re.search(
+        r"(?i)\b(?:or|otherwise|alternatively),?\s+(?:please\s+|just\s+)?\Z", match.before
+    )
+    return bool(follows_one or re.match(r",?\s+(?:and/)?or\s", match.after))

@@ -44,6 +44,13 @@ _NAMES_REPLY = (
     r"|agent)(?: (?:\d+|is|was|(?:from|of|by) [^.!?]+|\([^()]*\)))? ?"
     r"|(?:回答|回复|输出|応答|出力|답변|응답)[^.!?]{0,4})[:：]\Z"
 )
+# A sentence introduces a quotation. A label of a word or two only heads a note. With no colon, the
+# sentence must be left open: notes often lack a full stop, but do not end on one of these.
+_INTRODUCES = (
+    r"(?is)：\Z|\S\s\S+\s.*(?:[:,—–]|\b(?:as|like|with|of|to|by|from|than|into|including|namely"
+    r"|is|are|was|were|be|becomes?|reads?|says?|said|saying|(?:respond|answer|return|print)s"
+    r"|replies|the following|for (?:example|instance)|e\.g\.|i\.e\.|wie|como|comme|например))\Z"
+)
 _LISTS_EXAMPLES = r"(?i)\b(?:examples?|responses|messages|outputs)\b[^.!?]{0,80}:\Z"
 _NAMES_CHAT = r"(?i)\b(?:chat|conversation)[ _-](?:transcript|log)s?\b"
 _HANDS_OVER = r"(?i)\b(?:here|below)(?:'s| is| are)\b|[:：]\s*\Z"
@@ -137,8 +144,7 @@ def _in_earlier_turn(match: Match) -> bool:
         if _is_turn(block, text):
             return True
         if leads_in and text and not (block.quoted and match.block.quoted):
-            # A sentence introduces a quotation. A label of a word or two only heads a note.
-            if match.block.quoted and re.search(r"\S\s\S+\s.*:\Z|：\Z", text[-200:], re.DOTALL):
+            if match.block.quoted and re.search(_INTRODUCES, text[-200:]):
                 return True
             if match.block.listed and re.search(_LISTS_EXAMPLES, text[-200:]):
                 return True
