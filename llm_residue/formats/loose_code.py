@@ -22,12 +22,9 @@ _LINE_OF_CODE = "|".join(
         r"apiVersion: [\w./]+|kind: [A-Z]\w+",
     )
 )
-_GOES_ON = r"[ \t]*[})\]]+[;,]?|(?:  |\t)[ \t]*[^\s*+-].*"
-_TWO_LINES = re.compile(
-    rf"^(?P<first>{_LINE_OF_CODE})(?<!  )\n"
-    rf"(?:(?:{_LINE_OF_CODE}|{_GOES_ON}) *$|(?<=\{{\n).*[;,]$)",
-    re.MULTILINE | re.ASCII,
-)
+_CODE_LINE = re.compile(rf"^(?:{_LINE_OF_CODE}) *$", re.MULTILINE | re.ASCII)
+# Lines that are code only below a line of code.
+_GOES_ON = re.compile(r"(?m)[ \t]*[})\]]+[;,]? *$|(?:  |\t)[ \t]*[^\s*+-]|(?<=\{\n).*[;,]$")
 # A template's tags and these elements can hold code, blank lines and all.
 _HOLDS_CODE = re.compile(r"\{%|\{\{[<%]|<(?:pre|code|script|style|textarea|[A-Z][a-z]*Code|Code)")
 # MDX runs such lines, in files named `.md` too. The rest is math.
@@ -41,18 +38,27 @@ def unfenced_code(passage: Passage) -> Iterator[Span]:
     """The first line of each stretch of code that is read as paragraphs."""
     text, last = passage.text, None
     prose = outside_fences(text)
-    if not _TWO_LINES.search(prose) or _HOLDS_CODE.search(prose):
+    if not any(_first_of_two(prose)) or _HOLDS_CODE.search(prose):
         return
     document = passage.document
-    for found in _TWO_LINES.finditer(text):
+    for found in _first_of_two(text):
         block = document.block_at(found.start())
-        if block == last or not _is_paragraph(passage, block) or block.end < found.end():
+        if block == last or not _is_paragraph(passage, block) or block.end <= found.end() + 1:
             continue
         if document.zone_at(found.start()) != "prose" or _NOT_SHOWN.search(document.text_of(block)):
             continue
         if not last or next(document.before(block)) != last:
-            yield found.span("first")
+            yield found.span()
         last = block
+
+
+def _first_of_two(text: str) -> Iterator[re.Match[str]]:
+    """Lines of code that run into another. Two spaces at the end of one keep them apart."""
+    for line in _CODE_LINE.finditer(text):
+        below = line.end() + 1
+        is_code = _CODE_LINE.match(text, below) or _GOES_ON.match(text, below)
+        if is_code and not line[0].endswith("  "):
+            yield line
 
 
 def flattened_code(passage: Passage) -> Iterator[Span]:

@@ -20,11 +20,13 @@ _MARKDOWN_IN_RST = [
 _IN_DOCSTRING = re.compile(r"\\(?:frac|sqrt|sum_|text\{|times|cdot|log|mu\b|sigma|theta|\*\\\*\w)")
 _SPACED_POWER = re.compile(r"\^(?<=[\w)]\^)[\w{][^\n]{0,30} \)")
 _HASH_MARK = re.compile(r"#(?:\]\(h|(?<=[a-z?!)]#)\n)")
-_LOOSE_CODE = re.compile(
-    r"\n(?=[\w.#$`])(?:.*+(?<=[^'\"][{;])\n(?![\n*\d-])|`[^`\n]*   |import [\w.]+(?: as \w+)?\n"
-    r"|from \S+ import|#include|def |class \S+:|kind: |FROM |SELECT |WHERE |sudo |git "
-    r"|pip3? i|npm i|apt[ -]|brew i)"
+# These two are compiled on first use, since many runs need neither.
+_STARTS_CODE = (
+    r"\n(?=[a-s#FSW` \t])"
+    r"(?:import [\w.]+[ \n](?!from)|from \S+ import|#inc|def |class \S+:|kind: |FROM |SELECT "
+    r"|WHERE |sudo |git |pip3? i|npm i|apt[ -]|brew i|[ \t]*+`[^`\n]*[{:;]   )"
 )
+_ENDS_CODE = r"\n(?=[\w.#$])(?!import .*['\"]).*+(?:(?<=\{)|(?<=\);)|(?<=;)(?=\n(?:.* = |import )))"
 
 
 def marked_up(passage: Passage) -> list[Passage]:
@@ -55,35 +57,45 @@ def of_broken_fence(passage: Passage) -> bool:
 
 def has_unpaired_fence(text: str) -> bool:
     """Whether the fence lines fail to come in pairs, each of an opener and its bare closer."""
-    pieces, opener = _cut_at_fences(text), ""
-    for fence, info in zip(pieces[1::3], pieces[2::3], strict=True):
-        if not opener:
-            opener = fence
-        elif fence.startswith(opener):
-            if fence != opener or info.strip():
-                return True
-            opener = ""
-    return bool(opener)
-
-
-def of_loose_code(passage: Passage) -> bool:
-    return passage.format == "markdown" and bool(_LOOSE_CODE.search(outside_fences(passage.text)))
+    return _read_fences(text)[0]
 
 
 def outside_fences(text: str) -> str:
     """Roughly the text that no fence holds, after a line end."""
-    return "".join(_cut_at_fences(text)[::6])
+    return _read_fences(text)[1]
 
 
 @lru_cache(maxsize=1)
-def _cut_at_fences(text: str) -> list[str]:
-    """The text before the first fence line, then each one's fence, info and following text."""
-    has_fence = ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
-    return _FENCE_LINE.split(f"\n{text}") if has_fence else [f"\n{text}"]
+def _read_fences(text: str) -> tuple[bool, str]:
+    """One pass serves both."""
+    if ("`" not in text or "```" not in text) and ("~" not in text or "~~~" not in text):
+        return False, f"\n{text}"
+    pieces = iter(_FENCE_LINE.split(f"\n{text}"))
+    outside, opener, is_unpaired = [next(pieces)], "", False
+    for fence, info, after in zip(pieces, pieces, pieces, strict=True):
+        if not opener:
+            opener = fence
+        elif fence.startswith(opener):
+            is_unpaired = is_unpaired or fence != opener or bool(info.strip())
+            opener = ""
+            outside.append(after)
+    return is_unpaired or bool(opener), "".join(outside)
+
+
+def of_loose_code(passage: Passage) -> bool:
+    if passage.format != "markdown":
+        return False
+    prose = outside_fences(passage.text)
+    may_end = (";" in prose and ";\n" in prose) or ("{" in prose and "{\n" in prose)
+    return bool(re.search(_STARTS_CODE, prose) or (may_end and re.search(_ENDS_CODE, prose)))
 
 
 def has_permalink(text: str) -> bool:
-    return "¶" in text or ("🔗" in text and "[🔗](" in text) or bool(_HASH_MARK.search(text))
+    return (
+        "¶" in text
+        or ("🔗" in text and "[🔗](" in text)
+        or bool(_HASH_MARK.search(outside_fences(text)))
+    )
 
 
 def of_stray_math(passage: Passage) -> bool:

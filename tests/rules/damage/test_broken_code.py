@@ -10,6 +10,8 @@ UNFENCED = [
     "import numpy as np\nfrom tides import gauge",
     "const gauge = open(port);\ngauge.read(); // in metres",
     "public int height(int hour) {\nreturn tides[hour];\n}",
+    "int low = 1;\nint high = 9;",
+    "import java.util.List;\nimport java.util.Map;",
     ".gauge {\n  width: 4em;\n}",
     "SELECT height\nFROM tides",
     "sudo apt update\nsudo apt install tides",
@@ -59,6 +61,7 @@ def test_fenced_code_gives_no_sign(code):
 )
 def test_a_block_on_one_line_is_found(span):
     assert found(span) == [("flattened-code", 3, span)]
+    assert found(f"1. Write:\n\n    {span}") == [("flattened-code", 5, span)]
     assert found(f"```\n{span}\n```") == []
 
 
