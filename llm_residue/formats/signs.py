@@ -23,8 +23,9 @@ _HASH_MARK = re.compile(r"#(?:\]\(h|(?<=[a-z?!)]#)\n)")
 # These two are compiled on first use, since many runs need neither.
 _STARTS_CODE = (
     r"\n(?=[a-s#FSW` \t])"
-    r"(?:import [\w.]+[ \n](?!from)|from \S+ import|#inc|def |class \S+:|kind: |FROM |SELECT "
-    r"|WHERE |sudo |git |pip3? i|npm i|apt[ -]|brew i|[ \t]*+`[^`\n]*[{:;]   )"
+    r"(?:import [\w.]+(?: as \w+)?\n|from \S+ import|#inc|def \w+\(|class \S+:|kind: |FROM "
+    r"|SELECT |WHERE |sudo |git |pip3? i|npm i|apt[ -]|brew i"
+    r"|[ \t]*+`[^`\n]*[{:;]   )"
 )
 _ENDS_CODE = r"\n(?=[\w.#$])(?!import .*['\"]).*+(?:(?<=\{)|(?<=\);)|(?<=;)(?=\n(?:.* = |import )))"
 
