@@ -28,6 +28,6 @@ def measure(docs: Path, scratch: Path) -> None:
 
 
 def _share(command: str, site: Path) -> str:
-    line = [sys.executable, SAMPLER, *command.split()]
+    line = [sys.executable, str(SAMPLER), *command.split()]
     output = subprocess.run(line, cwd=site, capture_output=True, text=True, check=False).stdout
     return output.splitlines()[-1].removeprefix("llm-residue: ")
