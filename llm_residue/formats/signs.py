@@ -5,6 +5,7 @@ Each pattern starts with one literal, which makes it several times faster than a
 
 import re
 from functools import lru_cache
+from functools import lru_cache
 
 from llm_residue.formats.source import Passage
 
@@ -56,6 +57,7 @@ def of_broken_fence(passage: Passage) -> bool:
     return is_markdown(passage) and has_unpaired_fence(passage.text)
 
 
+@lru_cache(maxsize=1)  # the reader asks again
 def has_unpaired_fence(text: str) -> bool:
     """Whether the fence lines fail to come in pairs, each of an opener and its bare closer."""
     return _read_fences(text)[0]
