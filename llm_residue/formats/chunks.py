@@ -51,5 +51,5 @@ def chunks(page: Document, kind: str) -> Iterator[Inset]:
 
 def _docstrings(text: str, start: int, end: int) -> Iterator[Inset]:
     code = text[start:end]
-    for inset in docstrings(code, outline_of(code)):
+    for inset in docstrings(code, outline_of(code), is_cell=True):
         yield inset._replace(start=start + inset.start, end=start + inset.end)

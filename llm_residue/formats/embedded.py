@@ -41,7 +41,7 @@ def insets(
     elif is_cell and (magic := _magic(text, format)):
         yield magic
     elif format in _SCRIPTS:
-        yield from _in_script(text, format, may_hold_cells(text, format, is_cell))
+        yield from _in_script(text, format, is_cell)
 
 
 @lru_cache(maxsize=1)
@@ -109,14 +109,14 @@ def _magic(text: str, format: str) -> Inset | None:
     return magic_cell(text)
 
 
-def _in_script(code: str, format: str, has_cells: bool) -> Iterator[Inset]:
+def _in_script(code: str, format: str, is_cell: bool) -> Iterator[Inset]:
     from llm_residue.formats.python import docstrings, outline_of
 
     is_python = format == _PYTHON
     outline = outline_of(code) if is_python else " " * len(code)
-    found = list(docstrings(code, outline))
+    found = list(docstrings(code, outline, is_cell))
     yield from found
-    if has_cells:
+    if may_hold_cells(code, format, is_cell):
         from llm_residue.formats import scripts
 
         if found and not outline[: found[0].start].strip():

@@ -42,10 +42,12 @@ def comments(code: str) -> Iterator[Span]:
             yield start, start + len(code[start:end].rstrip())
 
 
-def docstrings(code: str, outline: str) -> Iterator[Inset]:
+def docstrings(code: str, outline: str, is_cell: bool = False) -> Iterator[Inset]:
     """Of the module, and of each class, function and attribute."""
-    for span, _ in _documented(outline):
-        if string_at(code, span[0]) == span:
+    for span, statement in _documented(outline):
+        # A cell is no module. A short string at its top is a value for the notebook to show.
+        is_value = is_cell and not statement and not code.endswith(('"""', "'''"), *span)
+        if not is_value and string_at(code, span[0]) == span:
             yield string_inset(code, span, "docstring")
 
 
