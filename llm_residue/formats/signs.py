@@ -5,7 +5,6 @@ Each pattern starts with one literal, which makes it several times faster than a
 
 import re
 from functools import lru_cache
-from functools import lru_cache
 
 from llm_residue.formats.source import Passage
 
