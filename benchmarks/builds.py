@@ -20,7 +20,7 @@ def measure(docs: Path, scratch: Path) -> None:
         ("Sphinx", ".rst", "docs/conf.py", SPHINX, "sphinx -E docs built"),
     ):
         files, site = files_in(docs, suffix), scratch / host
-        pages = copy([files[n * len(files) // PAGES] for n in range(PAGES)], site / "docs")
+        pages = copy(files[:: max(len(files) // PAGES, 1)][:PAGES], site / "docs")
         size = describe(pages)
         (site / config).write_text(text)
         shares = sorted((_share(command, site) for _ in range(5)), key=lambda s: int(s.split()[0]))
@@ -29,5 +29,5 @@ def measure(docs: Path, scratch: Path) -> None:
 
 def _share(command: str, site: Path) -> str:
     line = [sys.executable, str(SAMPLER), *command.split()]
-    output = subprocess.run(line, cwd=site, capture_output=True, text=True, check=False).stdout
+    output = subprocess.run(line, cwd=site, capture_output=True, text=True, check=True).stdout
     return output.splitlines()[-1].removeprefix("llm-residue: ")
