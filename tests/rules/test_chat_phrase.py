@@ -526,6 +526,11 @@ CLEAN_PAGES = {
     "tutorial": ("a.md", f"{BODY}Here's the updated section:\n\n```ini\n[spool]\n```"),
     "reST tutorial": ("a.rst", "Here is the corrected text::\n\n    spool run\n"),
     "link": ("a.md", f"{BODY}Here is the updated [guide](guide.md)."),
+    "checklist": ("a.md", f"{BODY}- [ ] I've shortened the introduction based on your feedback."),
+    "thanks to reporters": (
+        "a.md",
+        f"{BODY}---\n\nThanks for the help!\n\nMy team and I thank you. 🌻",
+    ),
     "contact section": ("a.md", "## Contact\n\nFeel free to reach out!"),
     "contents": ("a.md", "- [I can't browse the internet](#offline)"),
     "form label": ("a.html", "<label>Please paste the text you want to translate</label>"),
@@ -581,7 +586,15 @@ def test_context_excuses_a_phrase(name):
     assert lines(text, path) == []
 
 
+@pytest.mark.parametrize(("mark", "found"), [(":", []), (".", [2])])
+def test_a_colon_at_the_end_of_a_cell_leads_into_the_next(mark, found):
+    sources = [BODY, f"Here is an improved version of your introduction{mark}", MORE]
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": source} for source in sources]
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    assert [finding.cell for finding in check_text(json.dumps(notebook), "a.ipynb")] == found
+
+
 def test_only_the_first_cell_is_the_top_of_a_notebook():
-    cell = {"cell_type": "markdown", "metadata": {}, "source": "Great, here are the results."}
+    cell = {"cell_type": "markdown", "metadata": {}, "source": "Great, here is the overview."}
     notebook = {"cells": [cell, cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     assert [finding.cell for finding in check_text(json.dumps(notebook), "a.ipynb")] == [1]

@@ -13,7 +13,7 @@ from llm_residue.rules.wording import weights
 BODY = "# Kiln\n\nKiln logs each firing.\n\n## Use\n\nRun it.\n\n"
 PASTED = "# Glaze\n\n" + "".join(f"## Part {n}\n\nGlaze is glass.\n\n---\n\n" for n in range(3))
 OFFER = "If you like, I can turn these notes into a short quiz."
-DOUBTFUL = "Want a table of the cones?"
+DOUBTFUL = "Want to see the cones?"
 
 OFFERS = [
     OFFER,

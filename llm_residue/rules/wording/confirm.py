@@ -32,6 +32,7 @@ DOUBTFUL = "doubtful"  # the form of a note
 _ROLES = ("paragraph", "comment", "code", "heading")  # a break right under a paragraph makes one
 _ASSENT = r"\w+(?: \w+)?\W*[!.！。]\W*\Z"  # a short sentence, with which the answer may begin
 _REPLY_STARTS = ("start", "rule", "rule start", "metadata start", "title start")
+_CHECKBOX = re.compile(r"\S+[ \t]+\[[ xX]\]\s")
 _WORD = re.compile(r"\w")
 
 
@@ -92,7 +93,9 @@ def _scored(
 
     def stands(suspect: Suspect) -> bool:
         is_said = all(sentence.start in matches for sentence in _to_blame(suspect.unit))
-        return is_said and not _leads_into_sample(suspect)
+        return (
+            is_said and not _leads_into_sample(suspect, passage) and not _is_task(suspect, passage)
+        )
 
     verdicts = screening.passing(list(filter(stands, screening.suspects)), offsets)
     for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
@@ -112,10 +115,18 @@ def _of_verdict(match: Match, verdict: Verdict, rule: Rule) -> Problem:
     return problem if is_sure else problem._replace(form=DOUBTFUL, severity="note")
 
 
-def _leads_into_sample(suspect: Suspect) -> bool:
-    """In mid-page, that is how a tutorial shows its own code."""
-    is_lead_in = closing_mark(suspect.unit.sentences[-1].words) == ":"
-    return is_lead_in and suspect.place.below == "code" and suspect.place.above not in _REPLY_STARTS
+def _leads_into_sample(suspect: Suspect, passage: Passage) -> bool:
+    """In mid-page, that is how a tutorial shows its own code, or a notebook its next cell."""
+    last, place = suspect.unit.sentences[-1], suspect.place
+    if closing_mark(last.words) != ":" or place.above in _REPLY_STARTS:
+        return False
+    ends_cell = bool(passage.cell) and not _WORD.search(passage.text, last.end)
+    return place.below == "code" or (ends_cell and place.below == "text")
+
+
+def _is_task(suspect: Suspect, passage: Passage) -> bool:
+    """Beside a checkbox, "I" is whoever ticks it."""
+    return bool(_CHECKBOX.match(passage.text, suspect.piece.start))
 
 
 def _to_blame(unit: Unit) -> list[Sentence]:
