@@ -75,9 +75,12 @@ class Passage(Lines):
         return not (inner and inner.inset.is_cell) or inner.inset.is_string
 
     def has_tag(self, tag: str, offset: int) -> bool:
-        cells = self.embedded if tag in self.text else ()
-        tagged = (inner.inset for inner in cells if tag in inner.tags)
+        tagged = (inner.inset for inner in self._tagged if tag in inner.tags)
         return tag in self.tags or any(inset.start <= offset < inset.end for inset in tagged)
+
+    @cached_property
+    def _tagged(self) -> "list[Embedded]":
+        return [inner for inner in self.embedded if inner.tags] if "tags" in self.text else []
 
     def embedded_at(self, offset: int) -> "Embedded | None":
         index = bisect_right(self.embedded, offset, key=lambda inner: inner.inset.start)
@@ -96,6 +99,10 @@ class Passage(Lines):
     def saved_span(self, start: int, end: int) -> Span:
         """Where a span of `text` stands in `saved`."""
         return self._from_saved.source_span(start, end)
+
+    @cached_property
+    def line_end(self) -> str:
+        return "\r\n" if "\r\n" in self.saved else "\n"
 
     @cached_property
     def _from_saved(self) -> MappedText:
@@ -162,9 +169,8 @@ class Source:
 
     def saved_edits(self, passage: Passage, edits: Iterable[Edit]) -> tuple[Edit, ...]:
         """A passage's edits, as edits to the file as it is saved."""
-        line_end = "\r\n" if "\r\n" in passage.saved else "\n"
         saved = (
-            Edit(*passage.saved_span(start, end), text.replace("\n", line_end), safe)
+            Edit(*passage.saved_span(start, end), text.replace("\n", passage.line_end), safe)
             for start, end, text, safe in edits
         )
         if passage.cell:

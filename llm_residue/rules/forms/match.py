@@ -1,8 +1,9 @@
 """A candidate in its document: what context tests and fixes look at."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block, Link
 from llm_residue.rules.forms.candidates import Candidate
@@ -82,4 +83,9 @@ class Match:
 
     def plain_text(self, block: Block) -> str:
         """Another block as it reads; of a long one, only the end."""
-        return self.document.prose(block, block.end - REACH).text.strip()
+        return _plain_text(self.document, block)
+
+
+@lru_cache(maxsize=128)  # neighbouring matches look back over the same blocks
+def _plain_text(document: Document, block: Block) -> str:
+    return document.prose(block, block.end - REACH).text.strip()

@@ -1,6 +1,7 @@
 """The unsafe fix for chat wording: delete what only talks to the asker, and keep all content."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
@@ -11,6 +12,7 @@ from llm_residue.formats.sentences import with_emphasis
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
 from llm_residue.model.text import Drop, Edit, Edits, Span
+from llm_residue.rules.forms.match import REACH
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
 from llm_residue.rules.wording.acts import courtesy_end, introduces, is_question, is_sequel
@@ -29,7 +31,7 @@ _NEW_CLAUSE = re.compile(r"(?:the|an?|there|you|your|if|when|to)\b")
 def with_deletions(page: Page, passage: Passage, problems: Iterable[Problem]) -> Iterator[Problem]:
     """A problem keeps the edits that a user's form has given it."""
     candidates = (one for s in page.screened if s.passage is passage for one in s.candidates)
-    gaps = [(one.start, one.end) for one in candidates if one.form.rule in _MARK_GAPS]
+    gaps = sorted((one.start, one.end) for one in candidates if one.form.rule in _MARK_GAPS)
     for problem in problems:
         edits = () if problem.edits else deletion(passage.document, (problem.start, problem.end))
         if edits and not any(_takes_too_much(page, passage, edit, gaps) for edit in edits):
@@ -178,7 +180,8 @@ def _takes_too_much(page: Page, passage: Passage, edit: Edit, gaps: list[Span]) 
     is_allowed = any(spelling(text) in gone for text in page.settings.allow)
     if is_allowed or document.holds_reference(edit.start, edit.end):
         return True
-    own, spans = document.block_at(edit.start), [*gaps]
+    own = document.block_at(edit.start)
+    spans = gaps[bisect_left(gaps, (own.start - REACH,)) : bisect_left(gaps, (edit.end,))]
     for block in (own, *takewhile(lambda later: later.start < edit.end, document.after(own))):
         spans += (link[:2] for link in document.links(block))
         spans += (region[:2] for region in document.regions(block) if region.zone == "hidden")
