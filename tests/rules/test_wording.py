@@ -182,3 +182,7 @@ def test_the_table_is_small_and_holds_at_most_three_words_to_a_weight():
     assert Path(weights.PATH).stat().st_size <= 1_000_000
     runs = [name for name in weights.weights(False) if not name.startswith("[")]
     assert max(len(run.split()) for run in runs) == 3
+
+
+def test_a_paragraph_is_no_company_for_its_own_copy():
+    assert found(f"{BODY}{DOUBTFUL}\n\n{DOUBTFUL}\n\n---\n\n{DOUBTFUL}") == []

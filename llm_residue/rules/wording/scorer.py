@@ -51,12 +51,16 @@ class Screening:
         weight = weights(True)
         least = weight[table.DOUBT] if self._is_thorough else 0
         high = (one for one in suspects if one.score >= weight[table.COMPANY_FROM])
-        company = sorted({*(one.piece.start for one in high if one.place.is_edge), *others})
+        # By text, as a paragraph's own copies say nothing new of it.
+        text = self.outline.text
+        at_edges = {text[one.piece.start : one.piece.end] for one in high if one.place.is_edge}
+        company = sorted(others)
         has_breaks = self.outline.break_count >= table.FEWEST_BREAKS
         verdicts = []
         for suspect in suspects:
             start, end, _ = suspect.piece
             has_company = bool(company) and (company[0] < start or company[-1] >= end)
+            has_company |= any(other != text[start:end] for other in at_edges)
             score = suspect.score + has_breaks * weight[table.BREAKS]
             score += has_company * weight[table.COMPANY]
             # Tags only count against residue, and take a search of the whole page.
