@@ -186,3 +186,14 @@ def test_the_table_is_small_and_holds_at_most_three_words_to_a_weight():
 
 def test_a_paragraph_is_no_company_for_its_own_copy():
     assert found(f"{BODY}{DOUBTFUL}\n\n{DOUBTFUL}\n\n---\n\n{DOUBTFUL}") == []
+
+
+def test_an_error_page_may_speak_to_its_visitor():
+    assert texts(f"{BODY}{OFFER}\n", "help.md")
+    assert texts(f"{BODY}{OFFER}\n", "404.md") == []
+
+
+def test_a_short_question_above_a_list_is_its_heading():
+    page, thorough = f"{BODY}What's next?\n", Settings(thorough=True)
+    assert check_text(page, "a.md", thorough)
+    assert check_text(f"{page}\n* Tune the cache\n* Add a worker\n", "a.md", thorough) == []

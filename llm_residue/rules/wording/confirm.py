@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from llm_residue.formats.fold import spelling
-from llm_residue.formats.sentences import sentences, with_emphasis
+from llm_residue.formats.sentences import DENSE_FROM, sentences, with_emphasis
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
 from llm_residue.model.form import Form
@@ -33,6 +33,8 @@ _ROLES = ("paragraph", "comment", "code", "heading")  # a break right under a pa
 _ASSENT = r"\w+(?: \w+)?\W*[!.！。]\W*\Z"  # a short sentence, with which the answer may begin
 _REPLY_STARTS = ("start", "rule", "rule start", "metadata start", "title start")
 _CHECKBOX = re.compile(r"\S+[ \t]+\[[ xX]\]\s")
+_LONGEST_HEADING = 3  # words
+_ERROR_PAGE = re.compile(r"40[0134]|410|429|50[0234x]|not[-_]?found", re.IGNORECASE)
 _WORD = re.compile(r"\w")
 
 
@@ -79,7 +81,7 @@ def _scored(
     page: Page, rule: Rule, passage: Passage, screening: Screening, others: list[Problem]
 ) -> Iterator[tuple[Match, Problem]]:
     offsets = [problem.start for problem in others]
-    if not screening.passing(screening.suspects, offsets):
+    if _is_error_page(passage) or not screening.passing(screening.suspects, offsets):
         return
     blamed = {s.start: s for one in screening.suspects for s in _to_blame(one.unit)}
     spans = {start: telling_words(passage.text, blamed[start]) for start in sorted(blamed)}
@@ -93,9 +95,8 @@ def _scored(
 
     def stands(suspect: Suspect) -> bool:
         is_said = all(sentence.start in matches for sentence in _to_blame(suspect.unit))
-        return (
-            is_said and not _leads_into_sample(suspect, passage) and not _is_task(suspect, passage)
-        )
+        excuses = _leads_into_sample, _is_task, _heads_list
+        return is_said and not any(excuse(suspect, passage) for excuse in excuses)
 
     verdicts = screening.passing(list(filter(stands, screening.suspects)), offsets)
     for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
@@ -127,6 +128,18 @@ def _leads_into_sample(suspect: Suspect, passage: Passage) -> bool:
 def _is_task(suspect: Suspect, passage: Passage) -> bool:
     """Beside a checkbox, "I" is whoever ticks it."""
     return bool(_CHECKBOX.match(passage.text, suspect.piece.start))
+
+
+def _heads_list(suspect: Suspect, passage: Passage) -> bool:
+    """A question of a few words, alone above a list, is that list's heading."""
+    text = passage.text[suspect.piece.start : suspect.piece.end].strip(" *_")
+    is_short = len(text.split()) <= _LONGEST_HEADING and max(text, default="") < DENSE_FROM
+    return is_short and text.endswith("?") and suspect.place.below.startswith("item")
+
+
+def _is_error_page(passage: Passage) -> bool:
+    """It apologises to a visitor, and offers help."""
+    return bool(passage.path and _ERROR_PAGE.fullmatch(passage.path.stem))
 
 
 def _to_blame(unit: Unit) -> list[Sentence]:
