@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from llm_residue.formats.document import Document
     from llm_residue.formats.notebook_layout import NotebookLayout
 
-MAX_FILE_BYTES = 160_000_000  # parsing takes up to 40 times a file's size, and this fits in 8 GB
+MAX_FILE_BYTES = 160_000_000  # parsing takes many times a file's size in memory
 
 
 class Passage(Lines):
