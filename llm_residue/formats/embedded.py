@@ -7,14 +7,13 @@ from itertools import repeat
 from typing import TYPE_CHECKING
 
 from llm_residue.formats.inset import Inset
-from llm_residue.formats.table import CATALOG
+from llm_residue.formats.table import CATALOG, MARKDOWN_FORMATS
 
 if TYPE_CHECKING:
     from llm_residue.formats.document import Document
 
 _PYTHON = "code:python"
 _SCRIPTS = (_PYTHON, "code:r", "code:julia", "code:bash", "code:powershell")
-_MARKDOWN = ("markdown", "mdx", "quarto")
 _SCRIPT_CUES = ("# %%", "#%%", "# MAGIC %", "mo.md(")
 _CHUNK_CUES = {"markdown": ("{code-cell}",), "quarto": ("```{", "``` {")}
 _JUPYTEXT_HEADER = re.compile(r"---[ \t]*\n(?:(?!---).*\n)*?jupyter:[ \t]*\n")
@@ -32,7 +31,7 @@ def insets(
         from llm_residue.formats.gettext import translations
 
         yield from translations(text)
-    elif format in _MARKDOWN and not is_cell:
+    elif format in MARKDOWN_FORMATS and not is_cell:
         yield from _page_values(text)
         if kind := _chunk_kind(text, format):
             from llm_residue.formats.chunks import chunks
@@ -61,7 +60,7 @@ def glance(text: str, format: str, is_cell: bool) -> str:
         from llm_residue.formats.gettext import all_translations
 
         return all_translations(text)
-    if format in _MARKDOWN and not is_cell:
+    if format in MARKDOWN_FORMATS and not is_cell:
         found = list(_page_values(text))
         if has_chunks := bool(_chunk_kind(text, format)):
             from llm_residue.formats.values import captions

@@ -7,8 +7,8 @@ import re
 from functools import lru_cache
 
 from llm_residue.formats.source import Passage
+from llm_residue.formats.table import MARKDOWN_FORMATS
 
-_MARKDOWN = ("markdown", "mdx", "quarto")
 _FENCE_LINE = re.compile(r"\n[ \t>]*+(?:[-+*] +|\d+[.)] +)?(```++|~~~++)([^`\n]*+)(?!`)")
 _LONE_BRACKET = re.compile(r"\[(?<![^\s]\[)(?<![^\s#>] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
 _LATEX = re.compile(r"\\(?:[(\[]|[a-zA-Z]{2})")
@@ -45,7 +45,7 @@ def is_docstring(passage: Passage) -> bool:
 
 
 def is_markdown(passage: Passage) -> bool:
-    return passage.format in _MARKDOWN
+    return passage.format in MARKDOWN_FORMATS
 
 
 def is_rst(passage: Passage) -> bool:
@@ -56,7 +56,6 @@ def of_broken_fence(passage: Passage) -> bool:
     return is_markdown(passage) and has_unpaired_fence(passage.text)
 
 
-@lru_cache(maxsize=1)  # the reader asks again
 def has_unpaired_fence(text: str) -> bool:
     """Whether the fence lines fail to come in pairs, each of an opener and its bare closer."""
     return _read_fences(text)[0]

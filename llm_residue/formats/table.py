@@ -20,6 +20,7 @@ _FORMATS = {
 }
 PAGES = {suffix: name for name, row in _FORMATS.items() for suffix in row[2].split()}
 PAGES[".ipynb"] = "notebook"  # holds a passage of another format in each cell
+MARKDOWN_FORMATS = ("markdown", "mdx", "quarto")
 BREAKS = {"markdown": "\n\n<!-- -->\n\n", "rst": "\n\n..\n\n"}  # a comment ends every open block
 
 # Pygments guesses wrongly for some suffixes (.pl, .r) and not at all for others, so name them all.

@@ -10,6 +10,8 @@ from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule, always
 
+UNUSED = "unused-suppression"
+
 
 def _can_cite(page: Page) -> bool:
     """A draft with no sources at all still fails; one whose sources lack addresses cannot pass."""
@@ -131,7 +133,7 @@ _TABLE = (
     ),
     # It has no forms, so it is never cued. Its findings come from applying the suppressions.
     Rule(
-        "unused-suppression",
+        UNUSED,
         "warning",
         "A suppression that hides nothing or names no rule.",
         in_drafts=False,  # a draft cannot excuse itself, so its suppressions are not read

@@ -14,12 +14,11 @@ from llm_residue.model.finding import quote
 from llm_residue.model.settings import Settings
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Point, Problem
-from llm_residue.rules.table import RULES, severities
+from llm_residue.rules.table import RULES, UNUSED, severities
 from llm_residue.run.directives import Directive, Reach, directives, reach_of, scope_of
 from llm_residue.run.settings.values import suggest
 
 CELL_TAG = "llm-residue-ignore"
-UNUSED = "unused-suppression"
 
 _VERBS = ("ignore", "ignore-file", "off", "on")
 _OTHER_TOOLS_VERBS = ("disable", "enable", "skip", "noqa", "ignore-next-line", "disable-next-line")

@@ -10,7 +10,7 @@ from llm_residue.model.finding import Finding, Severity
 from llm_residue.model.settings import Settings
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
-from llm_residue.rules.table import RULES, find_problems, severities
+from llm_residue.rules.table import RULES, UNUSED, find_problems, severities
 from llm_residue.run.check import locate, unsuppressed
 from llm_residue.site.published import Published
 from llm_residue.site.strip import STRIPPED, is_stripped
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from llm_residue.site.trace import Copy
 
 LABEL = "ai-label"
-UNUSED = "unused-suppression"
 NOTICE = "notice"
 
 

@@ -54,7 +54,7 @@ def meant_to_stay(match: Match) -> bool:
 def in_template(match: Match) -> bool:
     """The file's path, its title, the match's heading or its lead-in names a template."""
     match = match.in_page
-    path = _path_in_project(match)
+    path = _path_in_project(match.passage)
     # A web framework's templates are the pages that it publishes.
     if re.search(_TEMPLATE_PATH, path) and not path.endswith(".html"):
         return True
@@ -80,7 +80,7 @@ def in_prompt(match: Match) -> bool:
 
 
 def is_prompt(passage: Passage) -> bool:
-    if re.search(_PROMPT_PATH, _path_of(passage)):
+    if re.search(_PROMPT_PATH, _path_in_project(passage)):
         return True
     folders = islice(passage.path.parents, 3) if passage.path else ()
     if any(os.path.exists(os.path.join(folder, "SKILL.md")) for folder in folders):
@@ -104,7 +104,7 @@ def scripted(match: Match) -> bool:
 
 def in_fixture(match: Match) -> bool:
     """The page is a test's input or expected output."""
-    path = _path_in_project(match)
+    path = _path_in_project(match.passage)
     is_data = match.block.role != "comment" and "/readme." not in path
     return is_data and bool(re.search(_FIXTURE_PATH, path))
 
@@ -116,7 +116,7 @@ def fills_demo(match: Match) -> bool:
     if is_boxed and any(block.role == "code" for block in match.document.blocks()):
         return True
     first_words = " ".join(re.findall(r"\w+", match.text)[:2])
-    return bool(re.search(_DEMO_PATH, _path_in_project(match))) or _in_code(
+    return bool(re.search(_DEMO_PATH, _path_in_project(match.passage))) or _in_code(
         match.document, first_words
     )
 
@@ -145,12 +145,8 @@ def _earlier(match: Match) -> Iterator[Block]:
     return islice(match.document.before(match.block), _LOOK_BACK)
 
 
-def _path_in_project(match: Match) -> str:
-    return _path_of(match.passage)
-
-
 @lru_cache(maxsize=1)
-def _path_of(passage: Passage) -> str:
+def _path_in_project(passage: Passage) -> str:
     """In lower case, after a slash. The folders that a project is kept in say nothing about it."""
     if not passage.path:
         return ""
