@@ -8,11 +8,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
-
 from llm_residue.rules.table import RULES
 
-real_builds = pytest.mark.usefixtures("host_environment")
 _FINDING = re.compile(rf"(\S+?):+ (?:WARNING: )?({'|'.join(RULES)}) ")
 
 

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -34,16 +35,18 @@ def check_json(capsys):
     return run
 
 
-@pytest.fixture
-def host_environment(monkeypatch):
-    """nbsphinx gets the pandoc that the tests installed, and the hosts keep their banners."""
-    import pypandoc
-
-    folders = [Path(pypandoc.__file__).parent / "files", Path(sys.executable).parent]
-    monkeypatch.setenv("PATH", os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
-    monkeypatch.setenv("NO_MKDOCS_2_WARNING", "1")
-    monkeypatch.setenv("DISABLE_MKDOCS_2_WARNING", "true")
-    monkeypatch.setenv("NO_COLOR", "1")
-    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
-    monkeypatch.setenv("PYTHONHASHSEED", "0")
-    monkeypatch.delenv("LLM_RESIDUE_WRITE_BASELINE", raising=False)
+@pytest.fixture(scope="session", autouse=True)
+def host_environment():
+    """Hosts log alike everywhere (Sphinx colours its log under `CI`), and nbsphinx has a pandoc."""
+    pandoc = Path(find_spec("pypandoc").origin).parent / "files"
+    folders = [pandoc, Path(sys.executable).parent]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
+        patch.setenv("NO_MKDOCS_2_WARNING", "1")
+        patch.setenv("DISABLE_MKDOCS_2_WARNING", "true")
+        patch.setenv("NO_COLOR", "1")
+        patch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+        patch.setenv("PYTHONHASHSEED", "0")
+        for name in ("LLM_RESIDUE_WRITE_BASELINE", "FORCE_COLOR"):
+            patch.delenv(name, raising=False)
+        yield

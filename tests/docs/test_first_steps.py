@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from builds import real_builds, run
+from builds import run
 
 from llm_residue.commands.cli import main
 
@@ -41,7 +41,6 @@ def test_the_guide_shows_what_a_first_check_gives(project, capsys):
     assert_prints(blocks("docs/index.md", "console")[0], capsys)
 
 
-@real_builds
 @pytest.mark.parametrize("host", ["mkdocs", "sphinx"])
 def test_the_guide_ends_in_a_green_guarded_build(host, project):
     [settings], [plugins], [conf] = (blocks("docs/index.md", x) for x in ("toml", "yaml", "python"))

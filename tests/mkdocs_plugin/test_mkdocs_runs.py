@@ -4,9 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from builds import files_holding, mkdocs, notebook, place, planted, real_builds, run
-
-pytestmark = real_builds
+from builds import files_holding, mkdocs, notebook, place, planted, run
 
 RESIDUE = "# Home\n\nText [cite: 1].\n"
 TRACKED = "https://example.org/a?utm_source=chatgpt.com"

@@ -9,11 +9,9 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from builds import files_holding, mkdocs, real_builds
+from builds import files_holding, mkdocs
 
 from llm_residue.commands.cli import main
-
-pytestmark = real_builds
 
 RESIDUE = "# Home\n\nText [cite: 1].\n"
 PANEL = 'id="llm-residue"'

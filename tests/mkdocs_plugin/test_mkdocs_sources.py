@@ -3,9 +3,7 @@
 import re
 
 import pytest
-from builds import mkdocs, notebook, output_files, place, planted, real_builds, run
-
-pytestmark = real_builds
+from builds import mkdocs, notebook, output_files, place, planted, run
 
 CONFIG = """\
 INHERIT: parts/base.yml

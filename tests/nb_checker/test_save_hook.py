@@ -13,6 +13,11 @@ SET_UPS = [
 ]
 
 
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture(params=SET_UPS, ids=["extension", "hook"])
 def save(request, tmp_path, jupyter_env):
     """Save through a real server, and give what it logged meanwhile."""
@@ -40,7 +45,7 @@ def save(request, tmp_path, jupyter_env):
     ):
         try:
             deadline = time.monotonic() + 120
-            while "is running at" not in log.read_text():
+            while not is_listening(port):  # the server logs its address before it binds it
                 assert server.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)
             yield put

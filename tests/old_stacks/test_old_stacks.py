@@ -4,9 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from builds import Build, files_holding, mkdocs, notebook, planted, real_builds
-
-pytestmark = real_builds
+from builds import Build, files_holding, mkdocs, notebook, planted
 
 TRACKED = "https://example.org/a?v=1&utm_source=chatgpt.com"
 LABEL = '<!-- @ai-generated prompt="secretword" -->'

@@ -5,9 +5,7 @@ from html import unescape
 from pathlib import Path
 
 import pytest
-from builds import files_holding, mkdocs, notebook, place, real_builds, sphinx
-
-pytestmark = real_builds
+from builds import files_holding, mkdocs, notebook, place, sphinx
 
 PAGE = """\
 <!-- @partially-generated model="<b>gpt-4</b>" date=2024-05-01 -->

@@ -4,12 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from builds import mkdocs, real_builds, sphinx
+from builds import mkdocs, sphinx
 
 from llm_residue import check_paths
 from llm_residue.commands.cli import main
-
-pytestmark = real_builds
 
 MODULE = '''\
 def fit():

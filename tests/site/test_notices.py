@@ -1,9 +1,7 @@
 """What a build says without failing, and sites whose extensions need the real build."""
 
 import pytest
-from builds import mkdocs, real_builds, run, sphinx
-
-pytestmark = real_builds
+from builds import mkdocs, run, sphinx
 
 T = "One [cite: 1]\n"
 SITE = "site_name: A\nplugins: [llm-residue]\n"

@@ -6,9 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from builds import files_holding, mkdocs, notebook, real_builds, sphinx
-
-pytestmark = real_builds
+from builds import files_holding, mkdocs, notebook, sphinx
 
 ROOT = Path(__file__).parents[2]
 PYTHON = 'def add():\n    """Add."""\n    # @ai-generated prompt="secretword"\n    return 1\n'

@@ -3,9 +3,7 @@
 from pathlib import Path
 
 import pytest
-from builds import mkdocs, real_builds, sphinx
-
-pytestmark = real_builds
+from builds import mkdocs, sphinx
 
 PAGE = """\
 # Home

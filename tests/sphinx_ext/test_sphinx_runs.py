@@ -6,9 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from builds import files_holding, place, planted, real_builds, run, sphinx
-
-pytestmark = real_builds
+from builds import files_holding, place, planted, run, sphinx
 
 RESIDUE = "Home\n====\n\nText [cite: 1].\n"
 

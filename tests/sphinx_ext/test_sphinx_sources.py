@@ -4,9 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from builds import files_holding, notebook, output_files, place, planted, real_builds, sphinx
-
-pytestmark = real_builds
+from builds import files_holding, notebook, output_files, place, planted, sphinx
 
 SITE = {
     "docs/conf.py": '''\

@@ -3,9 +3,7 @@
 from pathlib import Path
 
 import pytest
-from builds import mkdocs, notebook, planted, real_builds, run, sphinx
-
-pytestmark = real_builds
+from builds import mkdocs, notebook, planted, run, sphinx
 
 GUIDE = """\
 ---

@@ -3,9 +3,7 @@
 import json
 from pathlib import Path
 
-from builds import files_holding, mkdocs, notebook, place, planted, real_builds, run
-
-pytestmark = real_builds
+from builds import files_holding, mkdocs, notebook, place, planted, run
 
 TRACKED = "https://example.org/a?v=1&utm_source=chatgpt.com"
 LABEL = '<!-- @ai-generated prompt="secretword" -->'

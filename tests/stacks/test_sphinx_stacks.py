@@ -4,9 +4,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from builds import files_holding, notebook, place, planted, real_builds, run, sphinx
-
-pytestmark = real_builds
+from builds import files_holding, notebook, place, planted, run, sphinx
 
 TRACKED = "https://example.org/a?v=1&utm_source=chatgpt.com"
 LABEL = '@ai-generated prompt="secretword"'

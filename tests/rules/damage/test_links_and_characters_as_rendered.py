@@ -4,11 +4,9 @@ import re
 from html import unescape
 from pathlib import Path
 
-from builds import mkdocs, notebook, place, real_builds, run, sphinx
+from builds import mkdocs, notebook, place, run, sphinx
 
 from llm_residue.commands.cli import main
-
-pytestmark = real_builds
 
 MARKDOWN = """\
 # Tides
