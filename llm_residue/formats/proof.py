@@ -23,7 +23,6 @@ MOST_REREAD = 1_000_000  # over all tries on one piece
 LONGEST_BLOCK = 20_000  # inline parsers take quadratic time on some markup
 
 _GAP, _SEAM = "⁑", "⁜"  # a gap parts words, and a seam may lie inside one
-_MARKS = str.maketrans({_GAP: " ", _SEAM: None, "\u200b": None})
 _LETTER = r"[^\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\uffff]"  # of a script with spaces
 _WORD = re.compile(
     rf"&\w+;|{_LETTER}+(?:[.,;:!?$]+{_LETTER}+)*"
@@ -234,7 +233,7 @@ def _is_body(block: Block, text: str) -> bool:
 
 
 def _is_empty(text: str) -> bool:
-    return "<img" not in text and not _HTML_TAG.sub("", text).translate(_MARKS).strip()
+    return "<img" not in text and not _unmarked(_HTML_TAG.sub("", text)).strip()
 
 
 def outline(blocks: Rendered) -> list[object]:
@@ -246,13 +245,18 @@ def outline(blocks: Rendered) -> list[object]:
             found += map(_words, _HTML_TAG.findall(text.replace("<br />", "")))
         else:
             place = [(c.role, numbers.setdefault(c, len(numbers))) for c in block.containers()]
-            words = _words(text.translate(_MARKS).rstrip().removesuffix("<br />"))
+            words = _words(_unmarked(text).rstrip().removesuffix("<br />"))
             found.append((block.role, block.level, _words(block.header), place, words))
     return found
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text.translate(_MARKS))
+    return _WORD.findall(_unmarked(text))
+
+
+def _unmarked(text: str) -> str:
+    """`translate` is many times slower on text that is not ASCII."""
+    return text.replace(_GAP, " ").replace(_SEAM, "").replace("\u200b", "")
 
 
 def _overlapping(final: list[Edit], plan: Edits) -> Edits:
