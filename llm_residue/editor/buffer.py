@@ -11,12 +11,13 @@ from llm_residue.formats.source import Source, read_source
 from llm_residue.formats.table import format_in_editor
 from llm_residue.model.errors import FileError, ResidueError
 from llm_residue.model.finding import Finding
+from llm_residue.model.regex import regex
 from llm_residue.run.check import check_source
 from llm_residue.run.suppress import CELL_TAG
 
 # JupyterLab joins a notebook's Markdown cells under a name like `nb.ipynb.python-markdown.md`,
 # and its code cells under the notebook's own. For some servers it moves both to a hidden folder.
-_JOINED_CELLS = re.compile(r"(?<=\.ipynb)\.[^/\\]+-[^/\\]+\.\w+$")
+_JOINED_CELLS = regex(r"(?<=\.ipynb)\.[^/\\]+-[^/\\]+\.\w+$")
 _HIDDEN_FOLDER = ".virtual_documents"
 
 

@@ -1,15 +1,15 @@
 """Offsets in a text, as the protocol's lines and columns."""
 
-import re
 from bisect import bisect_right
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit
 
 # pygls also ends a line at a form feed or U+2028, and editors do not.
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = regex(r"\r\n?|\n")
 
 
 class Positions:

@@ -9,6 +9,7 @@ from llm_residue.formats.python import docstrings, outline_of
 from llm_residue.formats.scripts import magic_cell
 from llm_residue.formats.table import code_format
 from llm_residue.formats.values import captions
+from llm_residue.model.regex import regex
 
 # To jupytext, a fence in any other language is part of a text cell.
 _JUPYTEXT_LANGUAGES = (
@@ -16,14 +17,14 @@ _JUPYTEXT_LANGUAGES = (
     r"|matlab|ocaml|octave|perl|powershell|ruby|rust|scala|scheme|clojure|stata|sas|typescript"
 )
 OPENERS = {
-    "quarto": re.compile(r"``` ?\{(\w+)(?:[ ,].*)?\}"),
-    "markdown": re.compile(r"(?:```|:::)\{code-cell\} *(\w*)"),
-    "jupytext": re.compile(rf"^`{{3,}} *({_JUPYTEXT_LANGUAGES})(?: .*)?$", re.M | re.I),
+    "quarto": regex(r"``` ?\{(\w+)(?:[ ,].*)?\}"),
+    "markdown": regex(r"(?:```|:::)\{code-cell\} *(\w*)"),
+    "jupytext": regex(rf"^`{{3,}} *({_JUPYTEXT_LANGUAGES})(?: .*)?$", re.M | re.I),
 }
-_OPTIONS = re.compile(r"[ \t]*---\n(?:.*\n)*?[ \t]*---\n|(?:[ \t]*(?::[\w-]+:|\S+\|).*\n)*")
-_NOT_RUN = re.compile(r"\beval *[:=] *(?:false|F(?:ALSE)?)\b|\.noeval\b")
+_OPTIONS = regex(r"[ \t]*---\n(?:.*\n)*?[ \t]*---\n|(?:[ \t]*(?::[\w-]+:|\S+\|).*\n)*")
+_NOT_RUN = regex(r"\beval *[:=] *(?:false|F(?:ALSE)?)\b|\.noeval\b")
 # jupytext keeps these as one cell each, whatever fences they hold.
-_REGION = re.compile(r"^<!-- *#(region|markdown|md|raw)\b(?s:.*?)(?:^<!-- *#end\1|\Z)", re.M)
+_REGION = regex(r"^<!-- *#(region|markdown|md|raw)\b(?s:.*?)(?:^<!-- *#end\1|\Z)", re.M)
 
 
 def chunks(page: Document, kind: str) -> Iterator[Inset]:

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 # What a line of a comment in source code starts with, before its text.
 _LINE_LEADER = r"//[/!]*|#+[!':=]?|--+(?:\[\[)?|%+|;+"
 LEADER = rf"/\*+!?|<#|\*+(?!/)|{_LINE_LEADER}"
-WHOLE_LINE = re.compile(rf"[ \t]*(?:{_LINE_LEADER})?")  # such a comment can go with its line
-LINE_MARGIN = re.compile(rf"[ \t]*(?:{LEADER})?")
-_RARE_LEADER = re.compile(rb"\n[ \t]*+(//!|#[!':]|%+|;+)")
+WHOLE_LINE = regex(rf"[ \t]*(?:{_LINE_LEADER})?")  # such a comment can go with its line
+LINE_MARGIN = regex(rf"[ \t]*(?:{LEADER})?")
+_RARE_LEADER = regex(rb"\n[ \t]*+(//!|#[!':]|%+|;+)")
 
 PAGE_CLOSER = "-->"
 CLOSER = rf"{PAGE_CLOSER}|\*/"
@@ -23,11 +24,9 @@ HASH_OR_SLASH_COMMENT = r"(?:#|//).*"
 C_COMMENT = r"//.*|/\*[\s\S]*?\*/"
 PYTHON_COMMENT = r"#.*|(\"{3}|'{3})[\s\S]*?\1"  # or a docstring
 
-OPENS_CODE_COMMENT = re.compile(rf"(?:^|(?<!<!)(?<!<!-)(?:{LEADER}))\s*\Z")
-OPENS_PAGE_COMMENT = re.compile(
-    r"""(?:^|<!--+|\{/\*+|\.\.\s|[#%]|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z"""
-)
-_DELIMITED = re.compile(
+OPENS_CODE_COMMENT = regex(rf"(?:^|(?<!<!)(?<!<!-)(?:{LEADER}))\s*\Z")
+OPENS_PAGE_COMMENT = regex(r"""(?:^|<!--+|\{/\*+|\.\.\s|[#%]|\]:\s*(?:#|<>)\s*[("'])[\s>]*\Z""")
+_DELIMITED = regex(
     r"\s*(?:<!--+(?P<html>.*?)(?:--+>|\Z)"
     r"|\{?/\*+!?(?P<c>.*?)(?:\*/\}?|\Z)"
     r"|<\#(?P<powershell>.*?)\#>"
@@ -37,9 +36,9 @@ _DELIMITED = re.compile(
     r"|\.\.(?P<rst>\s.*))",
     re.DOTALL,
 )
-_STAR = re.compile(r"[ \t]*\*+")
-_QUOTE = re.compile(r"[ \t]*(?:>[ \t]?)*")
-_ADJACENT = re.compile(r"[ \t]*(?:\n[ \t>]*)?")
+_STAR = regex(r"[ \t]*\*+")
+_QUOTE = regex(r"[ \t]*(?:>[ \t]?)*")
+_ADJACENT = regex(r"[ \t]*(?:\n[ \t>]*)?")
 
 
 class Comment(NamedTuple):

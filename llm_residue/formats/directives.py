@@ -2,7 +2,9 @@
 
 import re
 
-_CODE = re.compile(
+from llm_residue.model.regex import regex
+
+_CODE = regex(
     r"""
     .*(?:code|literal|example-output|snippet|console|terminal|diagram|graph|uml|plot).*
     | (?:ipython|jupyter|test|doctest|pycon|program|command|runblock|exec|bokeh|altair).*
@@ -14,7 +16,7 @@ _CODE = re.compile(
 _PROSE = {"testimonial", "epigraph", "paragraph"}
 
 DECLARING_SUFFIXES = (".rst", ".md")
-DECLARATION = re.compile(
+DECLARATION = regex(
     r"(?:\.\. +|[`:]{3}\{)(?:py:)?(?:(?P<sets_module>(?:current)?module)|class|exception|function"
     r"|(?:class|static)?method|attribute|property|data|decorator|type)(?:::|\}) +(?P<name>[\w.]+)"
 )

@@ -8,13 +8,14 @@ from llm_residue.formats.comments import FENCED_SAMPLE
 from llm_residue.formats.document import Document
 from llm_residue.formats.rst import PROSE_ROLES, Rst
 from llm_residue.model.block import Block, Region
+from llm_residue.model.regex import regex
 
 # Docstrings often lack the blank line that a parser needs before an example.
-_SAMPLE = re.compile(rf"{FENCED_SAMPLE}.*|^[ \t]*>>>(?: .*)?$(?:\n.*\S.*)*", re.MULTILINE)
-_SECTION = re.compile(r"(?!Example|Usage|Sample)(?:[A-Z][a-z]+(?: [A-Za-z]+)?:|(?:!!!|\?\?\?).*)")
-_DEEPER_LINE = re.compile(r"[ \t]*\n[ \t]+\S")
-_PROSE_ROLE = re.compile(rf":(?:{'|'.join(PROSE_ROLES)}):\Z")
-_ROLE = re.compile(r"(?::[\w.+-]+)+:\Z")
+_SAMPLE = regex(rf"{FENCED_SAMPLE}.*|^[ \t]*>>>(?: .*)?$(?:\n.*\S.*)*", re.MULTILINE)
+_SECTION = regex(r"(?!Example|Usage|Sample)(?:[A-Z][a-z]+(?: [A-Za-z]+)?:|(?:!!!|\?\?\?).*)")
+_DEEPER_LINE = regex(r"[ \t]*\n[ \t]+\S")
+_PROSE_ROLE = regex(rf":(?:{'|'.join(PROSE_ROLES)}):\Z")
+_ROLE = regex(r"(?::[\w.+-]+)+:\Z")
 
 
 class Docstring(Document):

@@ -12,6 +12,7 @@ from llm_residue.formats.fold import Folded
 from llm_residue.formats.links import find_links
 from llm_residue.formats.prose import BULLET, prose_of
 from llm_residue.model.block import Block, Container, Link, Region, Role, Zone
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Lines, MappedText, Span
 
 if TYPE_CHECKING:
@@ -24,11 +25,11 @@ _BLOCK_ZONES: dict[Role, Zone] = {
     "metadata": "metadata",
 }
 # A footnote's definition is any text; a link's is one address, with perhaps a title.
-_DEFINITION = re.compile(r"""\[(?:(\^[^\[\]]+)\]:|([^\[\]]+)\]:\s*\S+[ \t]*(?:["'(]|$))""", re.M)
-_RST_DEFINITION = re.compile(r"\.\.\s+\[([\w.-]+)\]\s")
-_LABEL = re.compile(r"\[([^\[\]]*)\]")
-_ITEM_MARKER = re.compile(rf"{BULLET}|<li\b")
-_YAML_COMMENT = re.compile(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
+_DEFINITION = regex(r"""\[(?:(\^[^\[\]]+)\]:|([^\[\]]+)\]:\s*\S+[ \t]*(?:["'(]|$))""", re.M)
+_RST_DEFINITION = regex(r"\.\.\s+\[([\w.-]+)\]\s")
+_LABEL = regex(r"\[([^\[\]]*)\]")
+_ITEM_MARKER = regex(rf"{BULLET}|<li\b")
+_YAML_COMMENT = regex(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
 
 
 class Rereading(NamedTuple):
@@ -48,7 +49,7 @@ class Document(Lines):
     has_components = False  # any tag can be the site's own
     has_own_controls = False  # a short line can be the site's own button or footer
     reads_in_linear_time = False  # its inline markup too
-    blank = re.compile(r"[ \t\n]*")  # what an empty line holds
+    blank = regex(r"[ \t\n]*")  # what an empty line holds
     comment_form = "<!-- … -->"
     _comment_opener = OPENS_PAGE_COMMENT
 

@@ -1,6 +1,5 @@
 """Which texts each format holds inside it, and cheap ways to tell that they need no reading."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import repeat
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from llm_residue.formats.inset import Inset
 from llm_residue.formats.table import CATALOG, MARKDOWN_FORMATS
+from llm_residue.model.regex import regex
 
 if TYPE_CHECKING:
     from llm_residue.formats.document import Document
@@ -16,11 +16,11 @@ _PYTHON = "code:python"
 _SCRIPTS = (_PYTHON, "code:r", "code:julia", "code:bash", "code:powershell")
 _SCRIPT_CUES = ("# %%", "#%%", "# MAGIC %", "mo.md(")
 _CHUNK_CUES = {"markdown": ("{code-cell}",), "quarto": ("```{", "``` {")}
-_JUPYTEXT_HEADER = re.compile(r"---[ \t]*\n(?:(?!---).*\n)*?jupyter:[ \t]*\n")
-_LEADER = re.compile(r"\n#(?: MAGIC)?")
-_CELL_OPENING = re.compile(r"%md\b|\.md\(\s*(?:text *= *)?\w*")
+_JUPYTEXT_HEADER = regex(r"---[ \t]*\n(?:(?!---).*\n)*?jupyter:[ \t]*\n")
+_LEADER = regex(r"\n#(?: MAGIC)?")
+_CELL_OPENING = regex(r"%md\b|\.md\(\s*(?:text *= *)?\w*")
 _TITLE_WITHIN = 3000
-_UNDERLINE = re.compile(r"\n([=\-~^*+])\1{3}")
+_UNDERLINE = regex(r"\n([=\-~^*+])\1{3}")
 
 
 def insets(

@@ -4,9 +4,10 @@ import re
 
 from llm_residue.formats.document import Document
 from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Drop, Edit, Repair
 
-_OPENER = re.compile(r"^(?P<margin>[ \t>]*)(?P<fence>`{3,}|~{3,})(?P<info>.*)", re.MULTILINE)
+_OPENER = regex(r"^(?P<margin>[ \t>]*)(?P<fence>`{3,}|~{3,})(?P<info>.*)", re.MULTILINE)
 
 
 def unfenced(document: Document, block: Block) -> tuple[Edit, ...]:

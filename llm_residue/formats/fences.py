@@ -6,26 +6,27 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from llm_residue.model.block import Block, Region
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Lines, MappedText, Span
 
-_BARE_FENCE = re.compile(r"[ \t>]*(?:```|~~~)[`~]*[ \t]*")
-_OPENING_FENCE = re.compile(r"(?P<fence>`{3,}|~{3,})[a-zA-Z][^`\n]*$", re.MULTILINE)
-_FENCE_LINE = re.compile(
+_BARE_FENCE = regex(r"[ \t>]*(?:```|~~~)[`~]*[ \t]*")
+_OPENING_FENCE = regex(r"(?P<fence>`{3,}|~{3,})[a-zA-Z][^`\n]*$", re.MULTILINE)
+_FENCE_LINE = regex(
     r"^[ \t>]*+(?:[-+*] +|\d+[.)] +)?(?P<fence>`{3,}+|~{3,}+)(?P<info>[^`\n]*)$", re.MULTILINE
 )
-_MARKED_LINE = re.compile(
+_MARKED_LINE = regex(
     r"^(?P<margin>[ \t>]*+)(?P<code>[^`\n]*+(?=`)|)(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<info>.*)$",
     re.MULTILINE,
 )
-_LEAD_IN = re.compile(r"(?:\n|[:：]\**)[ \t]*\n\Z")
-_TOUCHING = re.compile(r"\n[ \t]*[^\s`~]")
-_BOX_END = re.compile(r"^[ \t]*:{3,}[ \t]*$", re.MULTILINE)
-_INFO = re.compile(r"""[a-zA-Z{][\w+#.{}-]*(?: +\S+| +[\w-]+=[^`]*)?[ \t]*""")
-_PARAGRAPH = re.compile(r"\n[ \t>]*\n(?P<whole>[ >]{0,3}+(?P<line>\S.{0,600}))")
+_LEAD_IN = regex(r"(?:\n|[:：]\**)[ \t]*\n\Z")
+_TOUCHING = regex(r"\n[ \t]*[^\s`~]")
+_BOX_END = regex(r"^[ \t]*:{3,}[ \t]*$", re.MULTILINE)
+_INFO = regex(r"""[a-zA-Z{][\w+#.{}-]*(?: +\S+| +[\w-]+=[^`]*)?[ \t]*""")
+_PARAGRAPH = regex(r"\n[ \t>]*\n(?P<whole>[ >]{0,3}+(?P<line>\S.{0,600}))")
 # One `#` starts a comment in many languages, so it is no sign of a heading.
-_MARKUP = re.compile(r"#{2,6} +[^\s#][^#]*$|(?:[-*] |\d+\. )?\*\*\w[^*]*\*\*|- \[.+\]\(")
-_SENTENCE = re.compile(r"[^\W\d_a-z]\S*(?: \S+){2,}[.:!?]|[^\W\x00-\u2e7f].{4,}[。：！？]")
-_CODE_LIKE = re.compile(r"^[A-Z]{3,} [A-Z]|[={}]\s|^\w*(?:Error|Exception|Warning)\b|^Traceback")
+_MARKUP = regex(r"#{2,6} +[^\s#][^#]*$|(?:[-*] |\d+\. )?\*\*\w[^*]*\*\*|- \[.+\]\(")
+_SENTENCE = regex(r"[^\W\d_a-z]\S*(?: \S+){2,}[.:!?]|[^\W\x00-\u2e7f].{4,}[。：！？]")
+_CODE_LIKE = regex(r"^[A-Z]{3,} [A-Z]|[={}]\s|^\w*(?:Error|Exception|Warning)\b|^Traceback")
 
 MARKDOWN_NAMES = ("markdown", "md")
 Fault = Literal[

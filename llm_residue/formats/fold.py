@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from llm_residue.formats.comments import with_plain_leaders
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText, legible
 
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
-_ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
+_ENTITY = regex(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
+_ESCAPE = regex(r"\\[!-/:-@\[-`{-~]")
 # Base64 may be wrapped. Other data runs to the quotation mark, or the bracket, that opened it.
-_DATA_ADDRESS = re.compile(
+_DATA_ADDRESS = regex(
     r"""data:(?<!\wdata:)(?:(?<=(["'(])data:))?(?=[a-z]+/|;)[\w/.+;=-]*+(?:
         (?<=;base64),\s?([\w+/=%\\-]*+(?:\n[ \t]*[\w+/=%-]{40,}+)*+(?:\n[ \t]*[\w+/=]++(?=["')]))?)
         |,((?:(?!\1)[^\n])*+(?=\1)|[^\s"')]*))""",
     re.VERBOSE | re.ASCII,
 )
-_INLINE_TAG = re.compile(
+_INLINE_TAG = regex(
     rb"<(?:/a|/?(?:em|strong|[biu]|mark|small|span|font|code|(br))(?:\s[ -;=?-~]*)?/?)>",
     re.IGNORECASE,
 )

@@ -7,24 +7,25 @@ from typing import Literal, NamedTuple
 from llm_residue.formats.permalinks import permalinks
 from llm_residue.formats.signs import is_markdown, is_rst
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Repair
 
-_LINK = re.compile(
+_LINK = regex(
     r"\[(?<![\w\]\\`]\[)(?P<label>(?:[^\[\]\n]|\n(?!\s*\n)){1,300})\]"
     r"\((?P<url>(?:https?://|mailto:)(?:[^\s()]|\([^\s()]*\))+|[\w./-]+\.(?:md|rst|html|png|svg))\)",
     re.ASCII,
 )
-_HEADING = re.compile(r"#(?<![^\n]#)#{0,5} +[^\s#].*")
-_FENCE = re.compile(r"```(?<![^\s]```)[\w+#-]*[ \t]*(?=\n)")
-_TABLE_RULE = re.compile(r"\|(?<![^\n]\|)(?: ?:?-{3,}:? ?\|){2,}")
-_ESCAPED_BOLD = re.compile(
+_HEADING = regex(r"#(?<![^\n]#)#{0,5} +[^\s#].*")
+_FENCE = regex(r"```(?<![^\s]```)[\w+#-]*[ \t]*(?=\n)")
+_TABLE_RULE = regex(r"\|(?<![^\n]\|)(?: ?:?-{3,}:? ?\|){2,}")
+_ESCAPED_BOLD = regex(
     r"\\\*(?<![*\\/a-zA-Z\d]\\\*)\\\*(?P<text>[^\s*\\/.,](?:[^*\n]{0,300}[^\s*\\/(])?)"
     r"\\\*\\\*(?![a-zA-Z\d]|\\\*)"
 )
-_ESCAPED_HEADING = re.compile(r"\\#(?<![^\n]\\#)(?:\\?#){1,5}(?= +[^\s\\#])")
-_BULLET = re.compile(r"[•·](?<![^\s][•·])(?:\t| +)(?=\S)")
-_CHAT_ITEM = re.compile(r"^(?P<indent>[ \t]*)(?:[•·]|(?P<number>\d+\.)(?=\t))[ \t]+", re.MULTILINE)
-_DASH = re.compile(r"⸻(?<![^\n]⸻)(?=[ \t]*$)", re.MULTILINE)
+_ESCAPED_HEADING = regex(r"\\#(?<![^\n]\\#)(?:\\?#){1,5}(?= +[^\s\\#])")
+_BULLET = regex(r"[•·](?<![^\s][•·])(?:\t| +)(?=\S)")
+_CHAT_ITEM = regex(r"^(?P<indent>[ \t]*)(?:[•·]|(?P<number>\d+\.)(?=\t))[ \t]+", re.MULTILINE)
+_DASH = regex(r"⸻(?<![^\n]⸻)(?=[ \t]*$)", re.MULTILINE)
 
 Kind = Literal[
     "markdown-link",

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from llm_residue.formats.inset import Inset
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_STRINGS = re.compile(rf"{_STRING}(?:[ \t]*\n[ \t]*{_STRING})*")
-_TRANSLATION = re.compile(rf'(?<!msgid "")\nmsgstr(?:\[\d+\])?[ \t]*({_STRINGS.pattern})')
-_ESCAPE = re.compile(r'"[ \t]*\n[ \t]*"|\\(["\\nt])')
+_STRINGS = regex(rf"{_STRING}(?:[ \t]*\n[ \t]*{_STRING})*")
+_TRANSLATION = regex(rf'(?<!msgid "")\nmsgstr(?:\[\d+\])?[ \t]*({_STRINGS.pattern})')
+_ESCAPE = regex(r'"[ \t]*\n[ \t]*"|\\(["\\nt])')
 _DECODED = {None: "", "n": "\n", "t": "\t"}
 
 

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 
 from llm_residue.formats.document import Document
 from llm_residue.model.block import Block, Container, ContainerRole, Region, Role
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span, line_starts
 
 CODE_TAGS = {"code", "kbd", "samp", "tt", "var"}
@@ -33,8 +34,8 @@ _CONTAINERS: dict[str, ContainerRole] = {
 }
 # The values that readers see or follow. Any other value is code.
 _PUBLISHED = {"href", "src", "srcset", "poster", "alt", "title", "aria-label", "content", "to"}
-_ATTRIBUTE = re.compile(r"""(?<=\s)([\w:.@-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
-_TAG = re.compile(r"<(/?)([\w:-]+)")
+_ATTRIBUTE = regex(r"""(?<=\s)([\w:.@-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
+_TAG = regex(r"<(/?)([\w:-]+)")
 
 
 class TagRegions:

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText
 
 Unwrap = Callable[[str, int, int], MappedText]  # reads a span without its quotes or margins
 
-_INDENT = re.compile(r"(?<=\n)[^\S\n]*(?=\S)")
-_TAGS = re.compile(r"\btags[=:] *\[([^\[\]]*)\]")
-_LEAD_IN = re.compile(r".*:\n")
-_CLOSING_INDENT = re.compile(r"(?<=\n)[ \t]*\Z")
+_INDENT = regex(r"(?<=\n)[^\S\n]*(?=\S)")
+_TAGS = regex(r"\btags[=:] *\[([^\[\]]*)\]")
+_LEAD_IN = regex(r".*:\n")
+_CLOSING_INDENT = regex(r"(?<=\n)[ \t]*\Z")
 
 
 def as_written(text: str, start: int, end: int) -> MappedText:

@@ -1,6 +1,5 @@
 """Find the comments of any language with Pygments, which is slow to import and to run."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
@@ -10,10 +9,11 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Token
 from pygments.util import ClassNotFound
 
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 _NOT_COMMENTS = (Token.Comment.Preproc, Token.Comment.PreprocFile, Token.Comment.Hashbang)
-_APOSTROPHE = re.compile(r"'(?<=[a-zA-Z]')(?=(?:s|t|d|m|ll|re|ve)\b[^'])")
+_APOSTROPHE = regex(r"'(?<=[a-zA-Z]')(?=(?:s|t|d|m|ll|re|ve)\b[^'])")
 
 
 def lexed_comments(text: str, language: str) -> Iterator[Span]:

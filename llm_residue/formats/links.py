@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from llm_residue.formats.fold import Folded
 from llm_residue.model.block import Block, Link
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
-_OPENER = re.compile(
+_OPENER = regex(
     r"""(?P<destination>\]\(\s*+)
       | (?P<definition>\]:\s++)
       | \b(?:href|src)\s*=\s*(?:(?P<quote>["'])(?P<value>(?:(?!(?P=quote)).)*+)(?P=quote))?
@@ -21,16 +22,16 @@ _CHAR = (
     r"(?:\\[_&*#~.=?-]|(?![,;]https?://|&(?:[lg]t|quot|nbsp|#34|#8203);)"
     r"""[^\s<>"`|\\()\[\]\u200b\u2014\u2018-\u2026\u3000-\u3004\u3008-\u303f\ue000-\uf8ff\uff00-\uff20])"""
 )
-_BARE = re.compile(rf"(?:{_CHAR}|\({_CHAR}*+\)|\[(?!\^){_CHAR}*+\](?=[=:/&]))*+")
+_BARE = regex(rf"(?:{_CHAR}|\({_CHAR}*+\)|\[(?!\^){_CHAR}*+\](?=[=:/&]))*+")
 # Any other character is part of the address if one of its parameters is still to come.
-_UP_TO_PARAMETER = re.compile(r"""(?:(?!://|\]\()[^\s<>"`]){1,200}?[?&](?=[\w\\]+=)""")
+_UP_TO_PARAMETER = regex(r"""(?:(?!://|\]\()[^\s<>"`]){1,200}?[?&](?=[\w\\]+=)""")
 CLOSING_PUNCTUATION = ".,;:!?*_~'–"
-_AFTER_DESTINATION = re.compile(r"""\s*\)|\s+["'(]""")
-_LOOSE_TARGET = re.compile(
+_AFTER_DESTINATION = regex(r"""\s*\)|\s+["'(]""")
+_LOOSE_TARGET = regex(
     r"(?<=\]\()(?:[^()\n]|\([^()\n]*\))++(?=\))|(?<=<)(?:file:[^<>\n]++(?=>)|[^<>\n]++(?=>`_))"
     r"|(?<=: )file:\S+"
 )
-_LABEL_TO_TARGET = re.compile(r"""\]\(<?|\s?["'][^<>]*>|\s+<""")
+_LABEL_TO_TARGET = regex(r"""\]\(<?|\s?["'][^<>]*>|\s+<""")
 
 
 def find_links(text: str, block: Block) -> Iterator[Link]:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from html import escape, unescape
 
 from llm_residue.formats.markup import TAG
+from llm_residue.model.regex import regex
 
-_CODE = re.compile(r"(?<=<code>).*?(?=</code>)", re.DOTALL)
+_CODE = regex(r"(?<=<code>).*?(?=</code>)", re.DOTALL)
 
 
 def shown_text(html: str) -> str:

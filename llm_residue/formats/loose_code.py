@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from llm_residue.formats.signs import outside_fences
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 _NAME = r"[A-Za-z_$][\w$.]*"
@@ -22,16 +23,16 @@ _LINE_OF_CODE = "|".join(
         r"apiVersion: [\w./]+|kind: [A-Z]\w+",
     )
 )
-_CODE_LINE = re.compile(rf"^(?:{_LINE_OF_CODE}) *$", re.MULTILINE | re.ASCII)
+_CODE_LINE = regex(rf"^(?:{_LINE_OF_CODE}) *$", re.MULTILINE | re.ASCII)
 # Lines that are code only below a line of code.
-_GOES_ON = re.compile(r"(?m)[ \t]*[})\]]+[;,]? *$|(?:  |\t)[ \t]*[^\s*+-]|(?<=\{\n).*[;,]$")
+_GOES_ON = regex(r"(?m)[ \t]*[})\]]+[;,]? *$|(?:  |\t)[ \t]*[^\s*+-]|(?<=\{\n).*[;,]$")
 # A template's tags and these elements can hold code, blank lines and all.
-_HOLDS_CODE = re.compile(r"\{%|\{\{[<%]|<(?:pre|code|script|style|textarea|[A-Z][a-z]*Code|Code)")
+_HOLDS_CODE = regex(r"\{%|\{\{[<%]|<(?:pre|code|script|style|textarea|[A-Z][a-z]*Code|Code)")
 # MDX runs such lines, in files named `.md` too. The rest is math.
-_NOT_SHOWN = re.compile(r"^(?:export |import .*['\"])|\$\$|\\[a-z]{3,}[{ ]", re.MULTILINE)
-_LONE_SPAN = re.compile(r"^[ \t]*(`[^`\n]{30,}`)[ \t]*$", re.MULTILINE)
+_NOT_SHOWN = regex(r"^(?:export |import .*['\"])|\$\$|\\[a-z]{3,}[{ ]", re.MULTILINE)
+_LONE_SPAN = regex(r"^[ \t]*(`[^`\n]{30,}`)[ \t]*$", re.MULTILINE)
 # What is left of a line end and the indent after it. A comment or a value may be aligned so.
-_LOST_BREAK = re.compile(r"(?:[\w)>] ?\{|\):|-> [\w\[\], ]{1,40}:|\);) {3,}(?=[\w\"'.@$])")
+_LOST_BREAK = regex(r"(?:[\w)>] ?\{|\):|-> [\w\[\], ]{1,40}:|\);) {3,}(?=[\w\"'.@$])")
 
 
 def unfenced_code(passage: Passage) -> Iterator[Span]:

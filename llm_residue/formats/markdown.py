@@ -1,6 +1,5 @@
 """Read Markdown, MyST, MDX and Quarto: turn markdown-it's tokens into located blocks."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -21,16 +20,17 @@ from llm_residue.formats.restarts import LONG_OPENER, markdown_restarts
 from llm_residue.formats.signs import has_unpaired_fence
 from llm_residue.formats.values import FRONT_MATTER
 from llm_residue.model.block import Block, Container, ContainerRole, Region, Role
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span, line_starts
 
 MOST_BROKEN_FENCES = 50  # each can cost a reading of the rest of the page
 
-_RAW_HTML = re.compile(r"\s*(?:\{=html\}|\{raw\} +html)\s*")
-_DIRECTIVE = re.compile(r"\s*\{([\w:-]+)\}\s*(\S*)")
-_LANGUAGE = re.compile(r"[\s{.]*([\w+#-]*)")
-_MARKDOWN_INSIDE = re.compile(r"[ \t]*<[^<>\n]*\smarkdown\b")
-_COMMENT_DEFINITION = re.compile(r"[\s>]*\[[^\]]*\]:\s*(?:#|<>)\s")
-_MDX_STATEMENT = re.compile(r"(?:import|export)\s")
+_RAW_HTML = regex(r"\s*(?:\{=html\}|\{raw\} +html)\s*")
+_DIRECTIVE = regex(r"\s*\{([\w:-]+)\}\s*(\S*)")
+_LANGUAGE = regex(r"[\s{.]*([\w+#-]*)")
+_MARKDOWN_INSIDE = regex(r"[ \t]*<[^<>\n]*\smarkdown\b")
+_COMMENT_DEFINITION = regex(r"[\s>]*\[[^\]]*\]:\s*(?:#|<>)\s")
+_MDX_STATEMENT = regex(r"(?:import|export)\s")
 _INLINE_ROLES: dict[str, Role] = {
     "heading_open": "heading",
     "dt_open": "term",
@@ -56,7 +56,7 @@ _CONTAINERS: dict[str, ContainerRole] = {
 
 
 class Markdown(Document):
-    blank = re.compile(r"[ \t\n>]*")
+    blank = regex(r"[ \t\n>]*")
     has_directives = True  # MyST's, as in ```{note}
 
     def _parse(self, start: int, end: int) -> Iterator[Block]:

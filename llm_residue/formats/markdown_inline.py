@@ -1,6 +1,5 @@
 """Code spans and inline HTML in Markdown text. markdown-it keeps no columns, so we note them."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 
@@ -11,9 +10,10 @@ from markdown_it.rules_inline import StateInline
 from llm_residue.formats.html import TagRegions
 from llm_residue.model.block import Region
 from llm_residue.model.errors import FileError
+from llm_residue.model.regex import regex
 
 MAX_PARAGRAPH = 1_000_000
-_MAY_BE_MARKUP = re.compile(r"[*_`~\[<&\\]|  \n")
+_MAY_BE_MARKUP = regex(r"[*_`~\[<&\\]|  \n")
 
 
 def markdown_regions(text: str, mdx: bool = False) -> list[Region]:

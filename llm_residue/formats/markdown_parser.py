@@ -1,6 +1,5 @@
 """markdown-it-py, set up for the containers that docs sites add to CommonMark."""
 
-import re
 from functools import cache
 from itertools import pairwise
 
@@ -13,10 +12,11 @@ from mdit_py_plugins.footnote import footnote_plugin
 from llm_residue.formats.directives import holds_code
 from llm_residue.formats.restarts import CODE_TAG, LONG_OPENER, end_tag
 from llm_residue.model.errors import FileError
+from llm_residue.model.regex import regex
 
 MAX_NESTING = 100
-_ADMONITION = re.compile(r"""!!! *\w|\?\?\?\+? *\w|===[+!]{0,2} +["']""")
-MARKER = re.compile(r"(:{3,}|/{3,}(?= |$)) *(?:\{([\w:-]+)\})?")
+_ADMONITION = regex(r"""!!! *\w|\?\?\?\+? *\w|===[+!]{0,2} +["']""")
+MARKER = regex(r"(:{3,}|/{3,}(?= |$)) *(?:\{([\w:-]+)\})?")
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 

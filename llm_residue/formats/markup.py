@@ -4,30 +4,31 @@ import re
 from functools import lru_cache
 
 from llm_residue.formats.document import Document
+from llm_residue.model.regex import regex
 
-TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
+TAG = regex(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
 SHORT_TAG = r"</?[a-zA-Z][^<>]{0,200}>"  # for use inside other patterns
-FENCE_LINE = re.compile(r"[\s>]*(?:```|~~~)")
-_LINK = re.compile(r"\]\(|\]\[|https?://|<a\s|`_")
-_PICTURE = re.compile(r"\s*(?:\[?!\[|<img|<p[^<>]*>\s*<img|\.\. (?:image|figure))")
-_OPEN_TAG = re.compile(r"<[a-zA-Z][\w-]*\s[^<>]*=\s*[\"'][^<>]*\Z")
-_OPEN_LINK_TITLE = re.compile(r"""\][(:][ \t]*[^\s)]+\s+["'][^"']*\Z""")
-_CODE_SPAN = re.compile(r"``.*?``|`[^`]*`", re.DOTALL)
-_CLASSES = re.compile(r"""class(?:name)?=["']([^"']*)""", re.IGNORECASE)
-_STRESSED_LABEL = re.compile(
+FENCE_LINE = regex(r"[\s>]*(?:```|~~~)")
+_LINK = regex(r"\]\(|\]\[|https?://|<a\s|`_")
+_PICTURE = regex(r"\s*(?:\[?!\[|<img|<p[^<>]*>\s*<img|\.\. (?:image|figure))")
+_OPEN_TAG = regex(r"<[a-zA-Z][\w-]*\s[^<>]*=\s*[\"'][^<>]*\Z")
+_OPEN_LINK_TITLE = regex(r"""\][(:][ \t]*[^\s)]+\s+["'][^"']*\Z""")
+_CODE_SPAN = regex(r"``.*?``|`[^`]*`", re.DOTALL)
+_CLASSES = regex(r"""class(?:name)?=["']([^"']*)""", re.IGNORECASE)
+_STRESSED_LABEL = regex(
     r"^[ \t>+-]*(?:\* |<\w+>)?(?:[*_]{1,2}|<(?:b|strong|em)>)"
     r"([^\W\d_][\w.]*(?: \w+)?)(?::[*_<]|[*_]+:|</\w+>:)",
     re.MULTILINE,
 )
-_INCLUDE = re.compile(r"--8<--|\{%-? *include|\{! *\S|\.\. include::|\{include\}|\{\{< *include")
+_INCLUDE = regex(r"--8<--|\{%-? *include|\{! *\S|\.\. include::|\{include\}|\{\{< *include")
 # `[2] Title`, `[2]: address`, `[^2]: Text` or `.. [2] Text`; or in mid-line, before an address.
-_LISTED_LABEL = re.compile(
+_LISTED_LABEL = regex(
     r"^(?:[^\w\[<\n]|_|\d+\. |<[^<>\n]*>)*+\[+\^?([\d_]+)\]+"
     r"(?:<[^<>\n]*>|[*_])*(?::|[.)]?\s*[^\s\[(])"
     r"|\[(\d+)\]:? +<?https?://",
     re.MULTILINE,
 )
-_OPENS_BLOCK = re.compile(r"#{1,6} |```|~~~|[-*+] |\d+\. |> |\.\. ")
+_OPENS_BLOCK = regex(r"#{1,6} |```|~~~|[-*+] |\d+\. |> |\.\. ")
 _TAG_START = r"(?:\\?<|&lt;)"  # converted pages hold their tags as entities
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from llm_residue.formats.signs import has_lost_brackets, is_docstring, is_rst
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Repair
 
 _GREEK = (
@@ -22,15 +23,15 @@ _WITH_ARGUMENT = (
     r"(?:[dt]?frac|sqrt|text|math(?:bf|bb|rm|cal)|hat|bar|vec|tilde|overline|boxed|operatorname)\{"
     r"|(?:sum|prod|int|lim)_"
 )
-_COMMAND = re.compile(rf"\\(?<!\\\\)(?:{_WITH_ARGUMENT}|(?:{_GREEK}|{_SYMBOLS})(?![a-zA-Z]))")
-_POWER = re.compile(r"\^(?<=[\w)]\^)[\w{]")
-_COMMAND_OR_POWER = re.compile(f"{_COMMAND.pattern}|{_POWER.pattern}")
-_SURE_COMMAND = re.compile(rf"\\(?:{_WITH_ARGUMENT})")
+_COMMAND = regex(rf"\\(?<!\\\\)(?:{_WITH_ARGUMENT}|(?:{_GREEK}|{_SYMBOLS})(?![a-zA-Z]))")
+_POWER = regex(r"\^(?<=[\w)]\^)[\w{]")
+_COMMAND_OR_POWER = regex(f"{_COMMAND.pattern}|{_POWER.pattern}")
+_SURE_COMMAND = regex(rf"\\(?:{_WITH_ARGUMENT})")
 
-_MAY_HAVE_BRACKETS = re.compile(r"\\(?:\((?s:.{1,1000}?)\\\)|\[(?s:.{1,2000}?)\\\])")
+_MAY_HAVE_BRACKETS = regex(r"\\(?:\((?s:.{1,1000}?)\\\)|\[(?s:.{1,2000}?)\\\])")
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t>]*\n))"
 # One pass decides what encloses what, as a renderer does. The parser has the last word on code.
-_ENCLOSED = re.compile(
+_ENCLOSED = regex(
     rf"""`(?P<fence>``++)(?s:.*?)`(?P=fence)
       | `[^`\n]++`(?!`) | ``[^`\n]++``
       | `(?P<ticks>`?+){_IN_PARAGRAPH}{{1,2000}}?`(?P=ticks)
@@ -46,29 +47,27 @@ _ENCLOSED = re.compile(
     re.VERBOSE,
 )
 # A line with only `=` makes a heading of the lines above, and a second copy writes that as `#`.
-_LOST_DISPLAY = re.compile(
+_LOST_DISPLAY = regex(
     r"\[(?: *\n(?P<lines>(?:.*\n){1,40}?)[ \t>]*| (?P<line>.{1,1000}) )\](?= *$)", re.MULTILINE
 )
-_MARGIN = re.compile(r"[ \t>]*(?:#+ |[-*] |\d+\. )?")
+_MARGIN = regex(r"[ \t>]*(?:#+ |[-*] |\d+\. )?")
 _GROUP = r"\((?:[^()\n]|\([^()\n]*\))*+\)"
-_LOST_INLINE = re.compile(
-    rf"\((?<![\w\]\\}})]\()(?P<line>(?:[^()\n]|{_GROUP}){{2,300}}+)\)", re.ASCII
-)
-_TEXT_ARGUMENT = re.compile(r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[_^]\{[^{}]*\}")
-_WORDS = re.compile(r"[^\W\d_]{3,}\W? [^\W\d_]{2,}|[\u2e80-\ud7ff]|\0")
-_PATH = re.compile(
+_LOST_INLINE = regex(rf"\((?<![\w\]\\}})]\()(?P<line>(?:[^()\n]|{_GROUP}){{2,300}}+)\)", re.ASCII)
+_TEXT_ARGUMENT = regex(r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[_^]\{[^{}]*\}")
+_WORDS = regex(r"[^\W\d_]{3,}\W? [^\W\d_]{2,}|[\u2e80-\ud7ff]|\0")
+_PATH = regex(
     r"""(?:(?<![\\a-zA-Z])[a-zA-Z]{3,}|:|\w%|^\ ?(?:\.\.?|~))\\ | ://
       | [a-zA-Z\d]\\(?:in|to|log|exp|min|max|sum|prod|int|div|left|right)\ ?$  # no operand""",
     re.VERBOSE,
 )
-_ONLY_NAMES = re.compile(r" ?[\w.\\-]+ ?")
-_WORD_WITH_CARET = re.compile(r"[a-zA-Z]{4}\^")  # a git revision, a version or a key
-_DATA = re.compile(r"""["`\0]|://|\]\(|,\s*$|^\s*[-{<']""", re.MULTILINE)
-_NEVER_LATEX = re.compile(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
-_OPERATION = re.compile(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
-_ESCAPED = re.compile(r"\\[-_*.#<>\[=+!]")
-_OTHER_MATH_SYNTAX = re.compile(r"\$|\{[{%][ <%]|<[a-zA-Z]|\\(?:begin|end|f\[|newcommand)|\\[)\]]")
-_RENDERED_SYMBOL = re.compile(r"[α-ωΑ-Ω×⋅≤≥≈≠→∑∏∫∞∈∂∇]|(?<=\S)=(?=\S)")
+_ONLY_NAMES = regex(r" ?[\w.\\-]+ ?")
+_WORD_WITH_CARET = regex(r"[a-zA-Z]{4}\^")  # a git revision, a version or a key
+_DATA = regex(r"""["`\0]|://|\]\(|,\s*$|^\s*[-{<']""", re.MULTILINE)
+_NEVER_LATEX = regex(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
+_OPERATION = regex(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
+_ESCAPED = regex(r"\\[-_*.#<>\[=+!]")
+_OTHER_MATH_SYNTAX = regex(r"\$|\{[{%][ <%]|<[a-zA-Z]|\\(?:begin|end|f\[|newcommand)|\\[)\]]")
+_RENDERED_SYMBOL = regex(r"[α-ωΑ-Ω×⋅≤≥≈≠→∑∏∫∞∈∂∇]|(?<=\S)=(?=\S)")
 
 Kind = Literal[
     "brackets",  # in \( … \) or \[ … \]

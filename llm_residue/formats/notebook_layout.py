@@ -1,19 +1,19 @@
 """Where each cell's text stands in a notebook's JSON, for exact edits and physical lines."""
 
 import json
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from llm_residue.formats.notebook import lacks_line_ends
+from llm_residue.model.regex import regex
 from llm_residue.model.text import BOM, Edit, Lines, MappedText
 
 _DECODER = json.JSONDecoder()
-_SEPARATORS = re.compile(r"[\s,:]*")
+_SEPARATORS = regex(r"[\s,:]*")
 # One match is one decoded character; a surrogate pair counts as one. So does the seam between two
 # lines that lack line ends, which we read as one string.
-_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|\"\s*,\s*\"")
+_ESCAPE = regex(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|\"\s*,\s*\"")
 
 
 class JsonString(NamedTuple):

@@ -1,22 +1,22 @@
 """Write a note for readers into a page, and keep the page's line numbers where that can be."""
 
-import re
 from typing import Literal
 
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Span
 
 # The colour is the theme's own, so the contrast holds in light and dark themes.
 _STYLE = "display:block;margin:1em 0;padding:.2em .7em;border-left:3px solid #888;font-size:.85em"
 # Markdown, maths and templates are still to run over the note, so HTML's own escapes are too few.
-_ACTIVE_IN_HTML = re.compile(r"[^\w ,.()-]|_|(?<=[.-])[.-]")
-_ACTIVE_IN_RST = re.compile(r"[\\*`_|:@\[]")
+_ACTIVE_IN_HTML = regex(r"[^\w ,.()-]|_|(?<=[.-])[.-]")
+_ACTIVE_IN_RST = regex(r"[\\*`_|:@\[]")
 # Sphinx reads fields such as `:orphan:` as metadata only if no note comes before them.
-_RST_METADATA = re.compile(
+_RST_METADATA = regex(
     r"(?:[ \t]*\n|\.\.(?! [\w:-]+::)(?: .*)?\n(?:[ \t]*\n|[ \t].*\n)*+)*+"
     r"(?::[^:\n]+:(?: .*)?(?:\n|\Z)(?:[ \t]*\n|[ \t].*\n)*+)+"
 )
-_BLANK_LINE = re.compile(r"\n[ \t]*(?=\n)")
+_BLANK_LINE = regex(r"\n[ \t]*(?=\n)")
 _ALONE = "<!-- -->"  # CommonMark ends an HTML block with its line only if a comment starts it
 
 

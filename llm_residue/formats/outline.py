@@ -11,6 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from llm_residue.formats.comments import LEADER
+from llm_residue.model.regex import regex
 
 _REACH = 1500  # characters that are read back to find where a piece starts
 BY_LINE = "code"  # as a format: each line stands alone, unless it is part of a comment
@@ -48,10 +49,10 @@ _PIECES = {
 _BREAKS = rf"(?m)(\n[ ]?+(?=[-*_⸻—─━<]){_BREAK})"
 # Without a blank line on each side, it belongs to a title.
 _RST_BREAKS = rf"(?m)\n(\n[ ]?+(?=[-*_⸻—─━<]){_BREAK})(?=\n\n)"
-_FENCE_OR_TAG = re.compile(r"\n(?: *(```)|</?(?!br|hr|font|mark|span|[biu]>)[a-zA-Z][\w.]*[\s/>])")
+_FENCE_OR_TAG = regex(r"\n(?: *(```)|</?(?!br|hr|font|mark|span|[biu]>)[a-zA-Z][\w.]*[\s/>])")
 # A colon that leads into a literal block of reST, or into a directive, an include or a component.
-_OPENS_SAMPLE = re.compile(r"(?<=:):|[:：]\s++(?:<(?![/!]|hr|h\d)|\{|:::|!!!|\[\[|--8<)")
-_MARKER = re.compile(rf"(?P<item>{_BULLET})|(?P<quote>>)")
+_OPENS_SAMPLE = regex(r"(?<=:):|[:：]\s++(?:<(?![/!]|hr|h\d)|\{|:::|!!!|\[\[|--8<)")
+_MARKER = regex(rf"(?P<item>{_BULLET})|(?P<quote>>)")
 
 
 class Piece(NamedTuple):

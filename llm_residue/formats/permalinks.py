@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 # A link within the page is the author's own. A `#` after a short word or a capital is a name: C#.
-_MARK = re.compile(
+_MARK = regex(
     r"\[(?:¶|\\?#|🔗)\]\(https?://[^\s()#]+#[^\s()]+(?: \"[^\"\n]*\")?\)"
     r"|(?<=[\w?!)`])¶$|(?P<hash>(?:(?<=[a-z]{4})|(?<=[a-z][?!)]))#$)"
 )
-_HEADING = re.compile(r"^#{1,6} .*[^\s]", re.MULTILINE)
+_HEADING = regex(r"^#{1,6} .*[^\s]", re.MULTILINE)
 
 
 def permalinks(passage: Passage) -> Iterator[Span]:

@@ -5,7 +5,6 @@ format, and keeps the two sides of the edit apart. So if the edited text has the
 inline markup, link targets and words as the marked one, the edit changed nothing else.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +13,7 @@ from itertools import accumulate, chain
 from llm_residue.formats.document import Document, Rereading
 from llm_residue.formats.tidy import joined, tidied
 from llm_residue.model.block import Block, Container
+from llm_residue.model.regex import regex
 from llm_residue.model.text import STRAY_BYTE, Drop, Edit, Edits, MappedText, Repair, Span
 
 Rendered = list[tuple[Block, str]]
@@ -24,14 +24,14 @@ LONGEST_BLOCK = 20_000  # inline parsers take quadratic time on some markup
 
 _GAP, _SEAM = "⁑", "⁜"  # a gap parts words, and a seam may lie inside one
 _LETTER = r"[^\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\uffff]"  # of a script with spaces
-_WORD = re.compile(
+_WORD = regex(
     rf"&\w+;|{_LETTER}+(?:[.,;:!?$]+{_LETTER}+)*"
     r"|[.,;:]\.+|[,;:][,;]|[,;]\)|\(\)"  # punctuation that has lost the words between
     r"|\{[{%#]|\$\$"  # a template or a formula
     r"|\S"
 )
-_EMPTIED = re.compile(rf"<(?:a|reference)\b[^<>]*>\s*{_GAP}[\s{_GAP}]*</")
-_HTML_TAG = re.compile(r"<[^<>]*>")
+_EMPTIED = regex(rf"<(?:a|reference)\b[^<>]*>\s*{_GAP}[\s{_GAP}]*</")
+_HTML_TAG = regex(r"<[^<>]*>")
 _NEVER_SECOND_BYTE = " \t\n&:?"
 
 

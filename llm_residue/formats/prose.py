@@ -5,14 +5,15 @@ import re
 from llm_residue.formats.comments import LEADER
 from llm_residue.formats.fold import Folded
 from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText
 
 BULLET = r"[-+*•](?= )|\d+[.)](?= )"
 _MARKERS = rf">|#+|{BULLET}|\[[ x]\]"
-_PAGE_MARGIN = re.compile(rf"^(?:[ \t]*+(?:{_MARKERS}))+", re.MULTILINE)
-_CODE_MARGIN = re.compile(rf"^(?:[ \t]*+(?:{LEADER}|{_MARKERS}))+", re.MULTILINE)
-_UNDERLINE = re.compile(r"\n[ \t>]*([^\w\s])\1*[ \t]*\Z")
-_INLINE = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>|\*+/?|~~|(?<![^\W_])_+|_+(?![^\W_])")
+_PAGE_MARGIN = regex(rf"^(?:[ \t]*+(?:{_MARKERS}))+", re.MULTILINE)
+_CODE_MARGIN = regex(rf"^(?:[ \t]*+(?:{LEADER}|{_MARKERS}))+", re.MULTILINE)
+_UNDERLINE = regex(r"\n[ \t>]*([^\w\s])\1*[ \t]*\Z")
+_INLINE = regex(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>|\*+/?|~~|(?<![^\W_])_+|_+(?![^\W_])")
 
 
 def prose_of(text: str, block: Block, start: int, end: int) -> MappedText:

@@ -9,13 +9,14 @@ from functools import lru_cache
 
 from llm_residue.formats.inset import Inset
 from llm_residue.formats.python_strings import comments_and_strings, string_at, string_inset
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 # These read the outline, in which a string is `"...` and a comment is blank.
-_LAST_STRING = re.compile(r'"\.*+(?=[ \t]*(?:[\n;]|\Z))')
-_BEFORE_DOCSTRING = re.compile(r"(?:[ \t\f]*|(?P<header>.*:)[ \t]*)(?P<prefix>[rRuU]?)")
-_DEFINITION = re.compile(r"^(?P<indent>[ \t]*)(?:(?:async +)?def|class) +(?P<name>\w+)", re.M)
-_ASSIGNMENT = re.compile(r"\s*(?:type +|self\.)?(?P<name>\w+) *(?:=|: *\S)")
+_LAST_STRING = regex(r'"\.*+(?=[ \t]*(?:[\n;]|\Z))')
+_BEFORE_DOCSTRING = regex(r"(?:[ \t\f]*|(?P<header>.*:)[ \t]*)(?P<prefix>[rRuU]?)")
+_DEFINITION = regex(r"^(?P<indent>[ \t]*)(?:(?:async +)?def|class) +(?P<name>\w+)", re.M)
+_ASSIGNMENT = regex(r"\s*(?:type +|self\.)?(?P<name>\w+) *(?:=|: *\S)")
 _LONGEST_STATEMENT = 5000  # lines
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from llm_residue.formats.inset import Inset, indents
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText, Span
 
 _QUOTED = "|".join(
@@ -13,16 +14,16 @@ _QUOTED = "|".join(
     + [rf"{q}(?!{q}{q})(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'"]
 )
 _QUOTE = r""""{3}|'{3}|"|'"""
-_STRING = re.compile(_QUOTED, re.DOTALL)
-_COMMENT_OR_STRING = re.compile(rf"#[^\n]*|{_QUOTED}|\"{{3}}.*|'{{3}}.*|\"|'", re.DOTALL)
-_OPENER = re.compile(rf"([rRuUfF]{{0,2}})({_QUOTE})")
-_FORMATTED = re.compile(rf"(?i:(?<=\b[ft])|(?<=\br[ft])|(?<=\b[ft]r))({_QUOTE})")
-_MAGIC_LINE = re.compile(r"[ \t]*(?:\w+ *= *)?(?:!(?!=)|%[a-z])")
-_IN_TEXT = re.compile(r"""\\[^{}]|[{}\n"']""")
-_IN_FIELD = re.compile(r"""#.*|[][(){}:"']""")
-_ESCAPE = re.compile(r"""\\([\\"'\nn])""")
-_CODED = re.compile(r"\\(?:\\|([abfnrtvxuUN0-7]))")
-_BRACE = re.compile(r"\{\{|\}\}")
+_STRING = regex(_QUOTED, re.DOTALL)
+_COMMENT_OR_STRING = regex(rf"#[^\n]*|{_QUOTED}|\"{{3}}.*|'{{3}}.*|\"|'", re.DOTALL)
+_OPENER = regex(rf"([rRuUfF]{{0,2}})({_QUOTE})")
+_FORMATTED = regex(rf"(?i:(?<=\b[ft])|(?<=\br[ft])|(?<=\b[ft]r))({_QUOTE})")
+_MAGIC_LINE = regex(r"[ \t]*(?:\w+ *= *)?(?:!(?!=)|%[a-z])")
+_IN_TEXT = regex(r"""\\[^{}]|[{}\n"']""")
+_IN_FIELD = regex(r"""#.*|[][(){}:"']""")
+_ESCAPE = regex(r"""\\([\\"'\nn])""")
+_CODED = regex(r"\\(?:\\|([abfnrtvxuUN0-7]))")
+_BRACE = regex(r"\{\{|\}\}")
 _LONGEST_FIELD = 2000  # characters
 
 

@@ -1,14 +1,14 @@
 """Delete whole blocks, with the breaks and blank lines that would be left dangling."""
 
-import re
 from collections.abc import Iterator
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.tidy import tidied
 from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Drop, Edits, Repair, Span
 
-_NOT_SPACE = re.compile(r"\S")
+_NOT_SPACE = regex(r"\S")
 _UNSEEN = ("target", "hidden", "metadata")
 
 

@@ -7,17 +7,19 @@ places where it might not, and when in doubt they leave out the rest of the file
 import re
 from collections.abc import Iterator
 
-# A list item may belong to the list above it.
-_UNINDENTED_AFTER_BLANK = re.compile(r"\n[ \t]*\n(?=\S)(?![-+*•]\s|(?:\d+|#)[.)]\s)")
+from llm_residue.model.regex import regex
 
-_SIMPLE_TABLE_BORDER = re.compile(r"\n=+(?: +=+)+[ \t]*(?=\n|\Z)")
+# A list item may belong to the list above it.
+_UNINDENTED_AFTER_BLANK = regex(r"\n[ \t]*\n(?=\S)(?![-+*•]\s|(?:\d+|#)[.)]\s)")
+
+_SIMPLE_TABLE_BORDER = regex(r"\n=+(?: +=+)+[ \t]*(?=\n|\Z)")
 
 # The tags in which Jekyll, Hexo and Hugo take code, a formula or a diagram.
 _CODE_TAG = r"\{(?:%-?|\{<) *(?P<tag>highlight|codeblock|katex|math|mermaid)(?![\w-])[^\n{}]*\}\}?"
-CODE_TAG = re.compile(_CODE_TAG)
+CODE_TAG = regex(_CODE_TAG)
 
 # A line that opens something which blank lines do not end.
-LONG_OPENER = re.compile(
+LONG_OPENER = regex(
     r"\n(?P<indent> {0,3})(?:(?P<fence>`{3,}+(?![^\n`]*`)|~{3,})"
     r"|<(?P<html>!--|\?|!\[CDATA\[|![a-z]|(?:pre|script|style|textarea)(?![^\s>]))"
     rf"|{_CODE_TAG}(?=[ \t]*\n)"
@@ -26,7 +28,7 @@ LONG_OPENER = re.compile(
 )
 _HTML_CLOSERS = {"!--": "-->", "?": r"\?>", "![cdata[": r"\]\]>"}
 
-_TOP_KEY = re.compile(r"\n(?=(?:- )?[\w-]+:\s)")
+_TOP_KEY = regex(r"\n(?=(?:- )?[\w-]+:\s)")
 YAML_PART = 100_000  # characters. Data files are long, and their lexer is slow
 
 

@@ -11,10 +11,11 @@ from llm_residue.formats.document import Document
 from llm_residue.formats.restarts import rst_restarts
 from llm_residue.formats.rst_parser import Piece, parse_inline, parse_pieces
 from llm_residue.model.block import Block, Container, ContainerRole, Region
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span, line_starts
 
-_OPENER = re.compile(r"(?<![\w`\\])(?::([\w.+:-]{1,40}):)?(``?)(?=\S)")
-_CLOSERS = {"``": re.compile(r"(?<=\S)``(?![^\W_]|`)"), "`": re.compile(r"(?<=[^\s\\])`(?!`)")}
+_OPENER = regex(r"(?<![\w`\\])(?::([\w.+:-]{1,40}):)?(``?)(?=\S)")
+_CLOSERS = {"``": regex(r"(?<=\S)``(?![^\W_]|`)"), "`": regex(r"(?<=[^\s\\])`(?!`)")}
 # Every other role names or shows code.
 PROSE_ROLES = {"ref", "doc", "term", "abbr", "emphasis", "strong", "sub", "sup", "download", "dfn"}
 _CONTAINERS: dict[str, ContainerRole] = {
@@ -26,7 +27,7 @@ _CONTAINERS: dict[str, ContainerRole] = {
     "row": "row",
     **dict.fromkeys(("container", "definition", "field_body", "footnote", "citation"), "box"),
 }
-_UNDERLINE = re.compile(r"\n(?<=[^\n]\n)([!-/:-@\[-`{-~])\1{2,}[ \t]*$", re.MULTILINE)
+_UNDERLINE = regex(r"\n(?<=[^\n]\n)([!-/:-@\[-`{-~])\1{2,}[ \t]*$", re.MULTILINE)
 
 
 class Rst(Document):

@@ -4,7 +4,6 @@ No directive runs, so `include` and `raw` never reach another file or a URL, and
 directives need no definition. Nothing global changes, so this is safe inside a Sphinx build.
 """
 
-import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from types import SimpleNamespace
@@ -17,8 +16,9 @@ from docutils.statemachine import StringList
 from llm_residue.formats.directives import holds_code
 from llm_residue.model.block import Role
 from llm_residue.model.errors import FileError
+from llm_residue.model.regex import regex
 
-_OPTION = re.compile(r":[\w-]+:( |$)")
+_OPTION = regex(r":[\w-]+:( |$)")
 _BODY_FOLLOWS_NAME = {
     *("attention", "caution", "danger", "error", "hint", "important", "note", "tip", "warning"),
     *("seealso", "todo", "replace"),

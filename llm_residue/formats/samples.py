@@ -8,17 +8,18 @@ from typing import NamedTuple
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
 from llm_residue.formats.table import read_document
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 # Backticks, a reST role or an HTML element. Any other span of code is an attribute's value.
-_WRAPPED = re.compile(
+_WRAPPED = regex(
     r"(?::(?P<role>[\w.+:-]+):)?(?P<ticks>`+)(?P<literal>.*)(?P=ticks)"
     r"|<(?:code|tt|samp)\b[^<>]*>(?P<element>.*)</\w+>",
     re.DOTALL | re.IGNORECASE,
 )
-_MYST_ROLE = re.compile(r"\{([\w.+:-]+)\}\Z")
-_PYTHON_ROLE = re.compile(r"(?:py:)?(?:mod|func|data|const|class|meth|attr|type|exc|obj|deco)|code")
-_TAG = re.compile(r"<[^<>]*>")
+_MYST_ROLE = regex(r"\{([\w.+:-]+)\}\Z")
+_PYTHON_ROLE = regex(r"(?:py:)?(?:mod|func|data|const|class|meth|attr|type|exc|obj|deco)|code")
+_TAG = regex(r"<[^<>]*>")
 
 
 class Code(NamedTuple):

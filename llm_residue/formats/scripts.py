@@ -7,23 +7,24 @@ from pathlib import Path
 from llm_residue.formats.inset import Inset, tags_in
 from llm_residue.formats.python_strings import string_at, string_inset
 from llm_residue.formats.table import PUBLISHED_RAW, magic_format
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText
 
-_PERCENT = re.compile(r"^# ?%%(?:%*[ \t].*)?$", re.MULTILINE)
-_KIND = re.compile(r"\[(?:(?P<text>markdown|md)|raw)\]")
-_MIME_TYPE = re.compile(r"""(?:raw_mimetype|format)=["']([\w/-]+)""")
-_COMMENT_LINES = re.compile(r"#.*(?:\n+#.*)*")
-_LEADER = re.compile(r"^#(?: MAGIC\b)? ?", re.MULTILINE)
-_SPACE = re.compile(r"\s*")
+_PERCENT = regex(r"^# ?%%(?:%*[ \t].*)?$", re.MULTILINE)
+_KIND = regex(r"\[(?:(?P<text>markdown|md)|raw)\]")
+_MIME_TYPE = regex(r"""(?:raw_mimetype|format)=["']([\w/-]+)""")
+_COMMENT_LINES = regex(r"#.*(?:\n+#.*)*")
+_LEADER = regex(r"^#(?: MAGIC\b)? ?", re.MULTILINE)
+_SPACE = regex(r"\s*")
 # A second line of hashes makes it a banner, as in any module.
-_GALLERY_BLOCK = re.compile(
+_GALLERY_BLOCK = regex(
     r"^(?:# ?%%.*|#{20,} *)\n((?:#(?! ?%%)(?: .*)?(?:\n|\Z))++)(?!#{20})", re.MULTILINE
 )
-_GALLERY_TITLE = re.compile(r"\S.*\n([=\-~^*#+])\1{3,}[ \t]*\n")
-_DATABRICKS_CELL = re.compile(r"^# MAGIC (%\w+)[ \t]*(?:\n# MAGIC.*|.*)+", re.MULTILINE)
-_MARIMO_CALL = re.compile(r'\.md(?<=\bmo\.md)\(\s*(?:text *= *)?(?=[rRfF]{0,2}")')
-_ARGUMENT_END = re.compile(r"\s*[,).]")
-_MAGIC = re.compile(r"\s*(%%?\w+)(?:[ \t]+-.*)?[ \t]*\n?")
+_GALLERY_TITLE = regex(r"\S.*\n([=\-~^*#+])\1{3,}[ \t]*\n")
+_DATABRICKS_CELL = regex(r"^# MAGIC (%\w+)[ \t]*(?:\n# MAGIC.*|.*)+", re.MULTILINE)
+_MARIMO_CALL = regex(r'\.md(?<=\bmo\.md)\(\s*(?:text *= *)?(?=[rRfF]{0,2}")')
+_ARGUMENT_END = regex(r"\s*[,).]")
+_MAGIC = regex(r"\s*(%%?\w+)(?:[ \t]+-.*)?[ \t]*\n?")
 
 
 def percent_cells(code: str, outline: str, format: str) -> Iterator[Inset]:

@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from llm_residue.formats.samples import Code, code_blocks
 from llm_residue.formats.source import Embedded, Passage
+from llm_residue.model.regex import regex
 
-PYTHON = re.compile(r"|i?py(?:thon|con|odide)?3?|(?:doc)?test\w*|code(?:-cell|-block)?")
-_SHELL = re.compile(
+PYTHON = regex(r"|i?py(?:thon|con|odide)?3?|(?:doc)?test\w*|code(?:-cell|-block)?")
+_SHELL = regex(
     r"(?:|(?:ba|z|fi)?sh|shell|(?:sh|shell|bash)-?session|console|terminal|te?xt|none"
     r"|powershell|pwsh|ps1|bat|cmd|doscon)(?: .*)?"
 )
-_QUOTE_MARKS = re.compile(r"(?:[ \t]*>(?!>) ?)*")
-_PYTHON_PROMPT = re.compile(r"\s*(?:>>>|(?:&gt;){3}|In \[[\d ]*\]:)(?: |$)")
-_PYTHON_CONTINUES = re.compile(r"\s*\.{3,}:?(?: |$)")
-_SHELL_PROMPT = re.compile(r"\s*(?:\([\w.-]+\) ?)?(?:[\w.-]+@\S+?)?[$%❯] +")
-_MAGIC = re.compile(r"\s*(?:%(?:time|timeit) +(?!-)|(?P<shell>! |[!%](?=[\w./])))")
+_QUOTE_MARKS = regex(r"(?:[ \t]*>(?!>) ?)*")
+_PYTHON_PROMPT = regex(r"\s*(?:>>>|(?:&gt;){3}|In \[[\d ]*\]:)(?: |$)")
+_PYTHON_CONTINUES = regex(r"\s*\.{3,}:?(?: |$)")
+_SHELL_PROMPT = regex(r"\s*(?:\([\w.-]+\) ?)?(?:[\w.-]+@\S+?)?[$%❯] +")
+_MAGIC = regex(r"\s*(?:%(?:time|timeit) +(?!-)|(?P<shell>! |[!%](?=[\w./])))")
 # An install command is often commented out, so that it does not run each time.
-_SHELL_ESCAPE = re.compile(r"\s*(?:# *)?[!%](?=[\w./])|\s*! ")
-_CELL_MAGIC = re.compile(r"%%(\w+)")
+_SHELL_ESCAPE = regex(r"\s*(?:# *)?[!%](?=[\w./])|\s*! ")
+_CELL_MAGIC = regex(r"%%(\w+)")
 _TIMED_OR_CAPTURED = ("time", "timeit", "capture")
 
 

@@ -8,18 +8,19 @@ from functools import lru_cache
 
 from llm_residue.formats.source import Passage
 from llm_residue.formats.table import MARKDOWN_FORMATS
+from llm_residue.model.regex import regex
 
-_FENCE_LINE = re.compile(r"\n[ \t>]*+(?:[-+*] +|\d+[.)] +)?(```++|~~~++)([^`\n]*+)(?!`)")
-_LONE_BRACKET = re.compile(r"\[(?<![^\s]\[)(?<![^\s#>] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
-_LATEX = re.compile(r"\\(?:[(\[]|[a-zA-Z]{2})")
+_FENCE_LINE = regex(r"\n[ \t>]*+(?:[-+*] +|\d+[.)] +)?(```++|~~~++)([^`\n]*+)(?!`)")
+_LONE_BRACKET = regex(r"\[(?<![^\s]\[)(?<![^\s#>] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
+_LATEX = regex(r"\\(?:[(\[]|[a-zA-Z]{2})")
 _MARKDOWN_IN_RST = [
-    re.compile(sign)
+    regex(sign)
     for sign in (r"\]\(", r"```(?<!\S```)(?!`)", r"# (?<![^\n#]# )", r"\|(?<=\n\|) ?:?---")
 ]
 # In source code, a backslash is common and LaTeX is not.
-_IN_DOCSTRING = re.compile(r"\\(?:frac|sqrt|sum_|text\{|times|cdot|log|mu\b|sigma|theta|\*\\\*\w)")
-_SPACED_POWER = re.compile(r"\^(?<=[\w)]\^)[\w{][^\n]{0,30} \)")
-_HASH_MARK = re.compile(r"#(?:\]\(h|(?<=[a-z?!)]#)\n)")
+_IN_DOCSTRING = regex(r"\\(?:frac|sqrt|sum_|text\{|times|cdot|log|mu\b|sigma|theta|\*\\\*\w)")
+_SPACED_POWER = regex(r"\^(?<=[\w)]\^)[\w{][^\n]{0,30} \)")
+_HASH_MARK = regex(r"#(?:\]\(h|(?<=[a-z?!)]#)\n)")
 # These two are compiled on first use, since many runs need neither.
 _STARTS_CODE = (
     r"\n(?=[a-s#FSW` \t])"

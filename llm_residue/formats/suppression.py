@@ -13,18 +13,19 @@ from llm_residue.formats.inset_proof import carried_out
 from llm_residue.formats.proof import outline
 from llm_residue.formats.source import Embedded, Passage
 from llm_residue.model.block import Block, Container
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Edits, MappedText, Span
 
-_LISTED_RULES = re.compile(r"llm-residue: ignore\[[^\[\]\n]+(?=\])")
-_OWN_COMMENT = re.compile(r"(?:<!--|\{/\*) llm-residue: .*? (?:-->|\*/\})|^\.\. llm-residue: .*")
+_LISTED_RULES = regex(r"llm-residue: ignore\[[^\[\]\n]+(?=\])")
+_OWN_COMMENT = regex(r"(?:<!--|\{/\*) llm-residue: .*? (?:-->|\*/\})|^\.\. llm-residue: .*")
 # What has to stay last on its line: a row's bar, a heading's marks, attributes, a line break.
-_TAIL = re.compile(r"(?:[ \t]*(?<!\\)\||[ \t]+#+|[ \t]+\{ ?[:#.][^{}]*\}|\\)?[ \t]*$")
+_TAIL = regex(r"(?:[ \t]*(?<!\\)\||[ \t]+#+|[ \t]+\{ ?[:#.][^{}]*\}|\\)?[ \t]*$")
 # A displayed formula, a template's statement or an include.
-_SITE_BLOCK = re.compile(r"\$\$|^[ \t>]*(?:\\\[|\\begin\{|\{[%!]|-+8<-)", re.MULTILINE)
-_SITE_SPAN_OPEN = re.compile(r"\{[^{}]*\Z|\\\((?:(?!\\[()]).)*\Z")  # attributes, macro or formula
+_SITE_BLOCK = regex(r"\$\$|^[ \t>]*(?:\\\[|\\begin\{|\{[%!]|-+8<-)", re.MULTILINE)
+_SITE_SPAN_OPEN = regex(r"\{[^{}]*\Z|\\\((?:(?!\\[()]).)*\Z")  # attributes, macro or formula
 # Where a translation starts, or a key of front matter.
-_ENTRY = re.compile(r"^(?:msgctxt (?:.*\n)+?msgid |msgid |[\w-]+ *[:=])", re.MULTILINE)
-_INDENT = re.compile(r"[ \t]*")
+_ENTRY = regex(r"^(?:msgctxt (?:.*\n)+?msgid |msgid |[\w-]+ *[:=])", re.MULTILINE)
+_INDENT = regex(r"[ \t]*")
 
 
 class Words(NamedTuple):

@@ -1,21 +1,21 @@
 """Widen deletions over the spaces, separators and empty lines that they would leave behind."""
 
-import re
 from collections.abc import Iterable
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.prose import margin_of
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Drop, Edit
 
 _ZERO_WIDTH = ("\u200b", "&#8203;")
 _SPACES = (" ", "\t", *_ZERO_WIDTH)
-_OPENING = re.compile(r"(?:(?:^|[\s(])(?:\*{1,3}|_{1,3}|~~|==|\^\^)|\()\Z")
+_OPENING = regex(r"(?:(?:^|[\s(])(?:\*{1,3}|_{1,3}|~~|==|\^\^)|\()\Z")
 # Marks that cling to the word before them. `.gitignore` and `*this*` start a word instead.
-_CLOSING = re.compile(
+_CLOSING = regex(
     r"""[,;)\]”’»、。，；：！？）」』]|[.:!?…]++(?![\w/$]|(?<=!)\[)|"""
     r"""[*_~`"'|}=^$+]++(?![\w(\[]|\.\w)|</|<br"""
 )
-_SEPARATOR = re.compile(r"[ \t]*[,;、，][ \t]*")
+_SEPARATOR = regex(r"[ \t]*[,;、，][ \t]*")
 
 
 def joined(text: str, edits: Iterable[Edit]) -> list[Edit]:

@@ -8,20 +8,21 @@ from unicodedata import category
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Repair, Span
 
-_ALERT = re.compile(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\](?=[ \t]*\n)", re.IGNORECASE)
+_ALERT = regex(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\](?=[ \t]*\n)", re.IGNORECASE)
 # Python-Markdown starts a block only after a blank line or a heading. `1)` is never an item there.
-_BREAK_OR_ITEM = re.compile(r"\n[ \t>]*+(?:(?P<item>(?:[-+*]|\d+\.) +\S.*)|#.*|(?=\n))")
-_TABLE_RULE = re.compile(r"\n[ \t>]*+(?=.*\|)[|:]* ?:?-[-|: ]*(?=\n|\Z)")
-_BOLD = re.compile(r"\*\*(?<![*\\]\*\*)[^\s*`][^*`\n]{0,300}(?<![\s\\])\*\*(?!\*)")
+_BREAK_OR_ITEM = regex(r"\n[ \t>]*+(?:(?P<item>(?:[-+*]|\d+\.) +\S.*)|#.*|(?=\n))")
+_TABLE_RULE = regex(r"\n[ \t>]*+(?=.*\|)[|:]* ?:?-[-|: ]*(?=\n|\Z)")
+_BOLD = regex(r"\*\*(?<![*\\]\*\*)[^\s*`][^*`\n]{0,300}(?<![\s\\])\*\*(?!\*)")
 # In Chinese, Japanese and Korean, no space parts bold text from the next word.
-_LETTER_THEN_MARK = re.compile(r"(?=\w)[\u2e80-\ud7ff]\*\*[^\w\s]")
+_LETTER_THEN_MARK = regex(r"(?=\w)[\u2e80-\ud7ff]\*\*[^\w\s]")
 _ENDS_BLOCK = ("heading", "term", "rule", "metadata")
-_METADATA = re.compile(r"[\w-]+:")  # MkDocs takes such first lines out of the page
-_ITEM = re.compile(r"[ \t>]*(?:[-+*]|\d+\.) ")
-_MARGIN = re.compile(r"[ \t>]*")
-_TAKEN_OUT = re.compile(r"[ \t>]*(?:\{[{%:!#]|-+8<-+|<)")  # a macro, an include or HTML
+_METADATA = regex(r"[\w-]+:")  # MkDocs takes such first lines out of the page
+_ITEM = regex(r"[ \t>]*(?:[-+*]|\d+\.) ")
+_MARGIN = regex(r"[ \t>]*")
+_TAKEN_OUT = regex(r"[ \t>]*(?:\{[{%:!#]|-+8<-+|<)")  # a macro, an include or HTML
 
 
 def alerts(passage: Passage) -> Iterator[Span]:

@@ -7,19 +7,20 @@ import re
 from collections.abc import Iterator
 
 from llm_residue.formats.inset import Inset
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText
 
-FRONT_MATTER = re.compile(
+FRONT_MATTER = regex(
     r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'. -]+:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
     r"|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*$",
     re.MULTILINE,
 )
-_PAGE_KEY = re.compile(
+_PAGE_KEY = regex(
     r"^[\"']?(?:(?:sub)?title|description|authors?|abstract)[\"']? *[:=]"
     r"(?P<value>(?<==) *(?P<long>\"{3}|'{3})(?s:.*?)(?P=long)\S*|.*(?:\n+(?:[ \t]|-(?= )).*)*)",
     re.MULTILINE,
 )
-_CAPTION_KEY = re.compile(
+_CAPTION_KEY = regex(
     r"^(?P<lead>[ \t]*(?:(?:#|//|%%|--)\| *)?)"
     r":?(?:(?:fig|tbl|lst)[-.](?:sub)?cap|fig[-.]alt|caption):"
     r"(?P<value>.*(?:\n(?P=lead)(?:[ \t]|-(?= )).*)*)",
@@ -27,26 +28,24 @@ _CAPTION_KEY = re.compile(
 )
 _QUOTED = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+'"""
 _LONG = r'"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3}'  # TOML's
-_CHUNK_CAPTION = re.compile(rf"\bfig\.(?:cap|alt) *= *({_QUOTED})")
+_CHUNK_CAPTION = regex(rf"\bfig\.(?:cap|alt) *= *({_QUOTED})")
 _MARGIN = r"[ \t]*(?:(?:#|//|%%|--)\|[ \t]*)?"
 _LIST_SIGN = r"""[\[,](?=\s*["'])"""
-_SKIPPED = re.compile(
-    rf"[ \t]*(?:{_LIST_SIGN}|#.*)?(?:\n+{_MARGIN}(?:- +)?(?:[\w-]+:(?=\s))?[ \t]*)?"
-)
+_SKIPPED = regex(rf"[ \t]*(?:{_LIST_SIGN}|#.*)?(?:\n+{_MARGIN}(?:- +)?(?:[\w-]+:(?=\s))?[ \t]*)?")
 _PLAIN_LINE = r"(?:[^\s]|[ \t]+(?=[^\s#]))+"
-_SCALAR = re.compile(
+_SCALAR = regex(
     rf"(?P<quoted>{_LONG}|{_QUOTED})|[|>][-+\d]*[ \t]*\n(?P<block>[\s\S]+)"
     rf"|(?P<plain>{_PLAIN_LINE}(?:\n(?>{_MARGIN})(?!- |[\w-]+:\s|#){_PLAIN_LINE})*)"
 )
-_QUOTED_SHAPE = re.compile(f"{_LONG}|{_QUOTED}")
+_QUOTED_SHAPE = regex(f"{_LONG}|{_QUOTED}")
 # It must still be text, and no number, list or mapping.
-_PLAIN_SHAPE = re.compile(
+_PLAIN_SHAPE = regex(
     r"(?i)(?!(?:true|false|yes|no|on|off|null|[\d\W]+|\d\S*)\Z)(?:[\w(]|[^\0-\x7f])"
     r"(?:[^:#]|:(?=\S)|(?<=\S)#|#\|)*"
 )
-_BLOCK_SHAPE = re.compile(r"(?:[ \t#/%-].*\n*)+")
-_MARGINS = re.compile(rf"^{_MARGIN}", re.MULTILINE)
-_ESCAPES = {'"': re.compile(r'\\(["\\])'), "'": re.compile("'(')")}
+_BLOCK_SHAPE = regex(r"(?:[ \t#/%-].*\n*)+")
+_MARGINS = regex(rf"^{_MARGIN}", re.MULTILINE)
+_ESCAPES = {'"': regex(r'\\(["\\])'), "'": regex("'(')")}
 
 
 def page_values(text: str) -> Iterator[Inset]:

@@ -1,6 +1,5 @@
 """Text, edits to it, and the way back from edited text to its source."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
@@ -8,9 +7,11 @@ from itertools import accumulate, count
 from operator import add
 from typing import NamedTuple
 
+from llm_residue.model.regex import regex
+
 BOM = "\ufeff"
 _LONG_LINE = 5000  # a search for the ends of such a line costs more than a table of all lines
-STRAY_BYTE = re.compile("[\ud800-\udfff]")
+STRAY_BYTE = regex("[\ud800-\udfff]")
 
 Span = tuple[int, int]  # a start, and an end that is one past the last character
 

@@ -7,19 +7,20 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Link
+from llm_residue.model.regex import regex
 from llm_residue.rules.forms.catalog import catalog
 from llm_residue.rules.forms.notation import compile_form
 
 # A tool that appends its tag blindly can leave a second question mark.
-_PARAMETER = re.compile(r"[?&]((?:[^&#?]|\?(?![\w-]+=))*)")
-_CAMPAIGN_TAG = re.compile(
+_PARAMETER = regex(r"[?&]((?:[^&#?]|\?(?![\w-]+=))*)")
+_CAMPAIGN_TAG = regex(
     r"utm_(?:source|medium|campaign|term|content|id|source_platform|creative_format"
     r"|marketing_tactic)="
 )
-_TRACKING = re.compile(r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id)(?:=|\Z)", re.IGNORECASE)
+_TRACKING = regex(r"(?:utm_\w+|gclid|fbclid|msclkid|mc_[ce]id)(?:=|\Z)", re.IGNORECASE)
 # Perplexity signs the addresses of uploads. One may also stand, encoded, inside another address.
 SIGNED_HOST = "ppl-ai-"
-_SIGNED_QUERY = re.compile(
+_SIGNED_QUERY = regex(
     SIGNED_HOST + r"""[\w-]{1,40}\.s3[^\s?]{0,2000}?(?:\?|%3[Ff])([^\s<>"')\]]+)"""
 )
 

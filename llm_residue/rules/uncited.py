@@ -1,15 +1,15 @@
 """`uncited`: a long draft that links to none of its sources."""
 
-import re
 from itertools import islice
 
+from llm_residue.model.regex import regex
 from llm_residue.rules.addresses import normalise, prose_links
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
 # Chinese and Japanese have no spaces, so each character counts, as in a word processor.
 _CJK = r"\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_CJK}]|[^\W_][^\s{_CJK}]*")
+_WORD = regex(rf"[{_CJK}]|[^\W_][^\s{_CJK}]*")
 
 
 def find(page: Page, rule: Rule) -> list[Problem]:

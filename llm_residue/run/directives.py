@@ -7,28 +7,29 @@ from typing import NamedTuple
 from llm_residue.formats.comments import CLOSER
 from llm_residue.formats.source import Embedded, Passage, Source
 from llm_residue.model.block import Block, Container
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 from llm_residue.rules.table import RULES
 
 GENERATED_WITHIN = 300
 
-_DIRECTIVE = re.compile(
+_DIRECTIVE = regex(
     r"llm[-_]residue(?: ?:|(?= on\W*$))[ \t]*"
     r"(?P<verb>[a-z]+(?:-[a-z]+)*)(?: ?\[(?P<rules>[^\[\]\n]*)\])?",
     re.IGNORECASE | re.MULTILINE,
 )
 # Rules that are listed in any other way must not pass for a remark after a bare "off".
-_MISWRITTEN_RULES = re.compile(
+_MISWRITTEN_RULES = regex(
     rf"[\[(=]| \[|[ \t:=(]+(?:{'|'.join(RULES)})[ \t]*(?:[,)]|{CLOSER}|$)", re.MULTILINE
 )
 # The mark opens a line or a clause, or ends "this file is". Anywhere else it is a mention.
-_GENERATED = re.compile(
+_GENERATED = regex(
     r"(?:^[^\w\n`\"]*|[#.;!*/] *| - |DO NOT EDIT\W+)"
     r"(?:(?:this|the) (?:\w+ ){0,3}?(?:is|was|has been) )?(?:auto\w*[ -])?(@generated)(?![\w-])",
     re.IGNORECASE | re.MULTILINE,
 )
-_WORD = re.compile(r"\w")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_WORD = regex(r"\w")
+_BLANK_LINE = regex(r"\n[ \t]*\n")
 
 
 class Directive(NamedTuple):

@@ -1,7 +1,6 @@
 """The text to publish: a note on each labelled page or section, and no prompts."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from textwrap import dedent, indent
 from typing import Any
@@ -11,12 +10,13 @@ from llm_residue.formats.notebook import cells_of, prepend_cell, replace_cells
 from llm_residue.formats.notes import html_note
 from llm_residue.formats.source import Passage, Source
 from llm_residue.formats.table import has_cells
+from llm_residue.model.regex import regex
 from llm_residue.model.text import BOM
 from llm_residue.rules.labels.cue import has_label_cue
 from llm_residue.rules.labels.marks import find_marks
 from llm_residue.site.note import disclosed
 
-_PART = re.compile(r"llmresiduepart(\d+)x")
+_PART = regex(r"llmresiduepart(\d+)x")
 
 
 def disclose(text: str, format: str, included: bool = False, notes: bool = True) -> str:

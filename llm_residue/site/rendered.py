@@ -1,18 +1,18 @@
 """Ask a host's rendering what is prose, and what was published. Lines mean little there."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from llm_residue.formats.fold import spelling
 from llm_residue.formats.renderers import ALERT_MARK, PROBES
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.model.renderer import MKDOCS, UNKNOWN, Feature, Renderer
 from llm_residue.model.text import Span
 
-MARKER = re.compile(r"llmresidue(\d+)x")
+MARKER = regex(r"llmresidue(\d+)x")
 _REACH = 200
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NOT_ALPHANUMERIC = regex(r"[\W_]+")
 
 
 def mkdocs_renderer(to_html: Callable[[str], str], html: str) -> Renderer:

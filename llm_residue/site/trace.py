@@ -14,15 +14,16 @@ from urllib.parse import unquote
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.markup import SHORT_TAG, TAG
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.rules.rule import Problem
 from llm_residue.site.published import Origin, Published
 
 _REACH = 400
 _TWINS = 100
-_WORD = re.compile(r"[^\W_]+")
-_PIECE = re.compile(r"%[0-7][0-9A-F]|(?:%[89A-F][0-9A-F])+|.", re.DOTALL)
+_WORD = regex(r"[^\W_]+")
+_PIECE = regex(r"%[0-7][0-9A-F]|(?:%[89A-F][0-9A-F])+|.", re.DOTALL)
 _TYPED = dict.fromkeys('"„«»', '["“”]') | {"‘": "'", "…": r"\.\.\.", "–": "--", "—": "---"}
-_MAY_BE_RESPELLED = re.compile(rf"[^\W\d]\W*\s\W*[^\W\d]|[\n<%{''.join(_TYPED)}]")
+_MAY_BE_RESPELLED = regex(rf"[^\W\d]\W*\s\W*[^\W\d]|[\n<%{''.join(_TYPED)}]")
 _GAP = rf"(?:{SHORT_TAG}|[\W_]){{1,80}}?"
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 from llm_residue.formats import markup
 from llm_residue.formats.fold import Folded
+from llm_residue.model.regex import regex
 from llm_residue.rules.context.purpose import in_fixture, scripted
 from llm_residue.rules.context.speech import transcript
 from llm_residue.rules.forms.candidates import matches
@@ -12,14 +13,12 @@ from llm_residue.rules.forms.match import REACH, Match
 from llm_residue.rules.forms.screen import screen_for
 
 _PAIRS = ("“”", "„“", "«»", "»«", "「」", "『』")
-_INCHES = re.compile(r'(?<=\s\d)"|(?<=\s\d\d)"')
+_INCHES = regex(r'(?<=\s\d)"|(?<=\s\d\d)"')
 # An apostrophe stands inside a word, or after one.
-_SINGLE_OPEN = re.compile(r"(?:‘|(?<![\w'`)\]])'(?![\s']|\d0s|s\b))(?:[^'‘]|(?<=\w)'(?=\w))*\Z")
-_SINGLE_CLOSE = re.compile(r"(?<!\s)'(?!\w)")
-_OPENING_MARK = re.compile(
-    r"""(?:(?:\A|[\s(\[>=—])[*_]*["']|[“‘„«「『])([^"'“‘„«「『\n]{0,60})\Z"""
-)
-_CLOSING_MARK = re.compile(r"""([^"'”“»」』\n]{0,60})(?:["'“](?!\w)|[”»」』])""")
+_SINGLE_OPEN = regex(r"(?:‘|(?<![\w'`)\]])'(?![\s']|\d0s|s\b))(?:[^'‘]|(?<=\w)'(?=\w))*\Z")
+_SINGLE_CLOSE = regex(r"(?<!\s)'(?!\w)")
+_OPENING_MARK = regex(r"""(?:(?:\A|[\s(\[>=—])[*_]*["']|[“‘„«「『])([^"'“‘„«「『\n]{0,60})\Z""")
+_CLOSING_MARK = regex(r"""([^"'”“»」』\n]{0,60})(?:["'“](?!\w)|[”»」』])""")
 _INTRODUCED = (
     r"(?i)(?:\b(?:(?:phrases?|openers?|words|things|lines?|text|fillers?|sign-?offs?) like"
     r"|such as|e\.g\.|(?:start|begin|open|end|clos|repl|respond|answer)\w* with"

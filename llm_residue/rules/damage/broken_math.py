@@ -1,12 +1,12 @@
 """`broken-math`: LaTeX that readers see as source."""
 
-import re
 from collections.abc import Iterator
 
 from llm_residue.formats import signs
 from llm_residue.formats.math import Kind, delimited, delimiters, is_spaced, stray_formulas
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
+from llm_residue.model.regex import regex
 from llm_residue.rules.damage.subject import is_headed
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
@@ -17,9 +17,9 @@ _MESSAGES: dict[Kind, str] = {
     "doubled": "shows as LaTeX source between two copies of its rendered text. Delete the copies.",
     "bare": "shows as LaTeX source, since its formula has no delimiters.",
 }
-_ABOUT_LATEX = re.compile(r"(?i)\b(?:la|ka)?tex\b|mathjax|\bcommands?\b|\bmacros?\b")
-_TITLED_FOR_LATEX = re.compile(r"(?i)\b(?:(?:la|ka)?tex|mathjax)\b")
-_SOURCE_COLUMN = re.compile(r"(?i)\b(?:(?:la|ka)?tex|code|source|syntax|commands?|macros?)\b")
+_ABOUT_LATEX = regex(r"(?i)\b(?:la|ka)?tex\b|mathjax|\bcommands?\b|\bmacros?\b")
+_TITLED_FOR_LATEX = regex(r"(?i)\b(?:(?:la|ka)?tex|mathjax)\b")
+_SOURCE_COLUMN = regex(r"(?i)\b(?:(?:la|ka)?tex|code|source|syntax|commands?|macros?)\b")
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:

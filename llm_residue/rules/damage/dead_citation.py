@@ -9,6 +9,7 @@ from llm_residue.formats.fold import Folded
 from llm_residue.formats.samples import code_blocks, code_spans
 from llm_residue.model.finding import quote
 from llm_residue.model.form import Form
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Drop
 from llm_residue.rules.damage.candidates import own_matches
 from llm_residue.rules.forms.candidates import Candidate
@@ -25,24 +26,24 @@ _ANY_NUMBERS: Form = _NUMBERS._replace(
     wordings=(),
     cue="",
 )
-_SOURCES_TITLE = re.compile(
+_SOURCES_TITLE = regex(
     r"(?im)^(?:[^\w\n]|[\d_])*+(?:h\d>)?(?:\w+ ){0,2}"
     r"(?:references?|sources?|citations?|bibliogra\w+|literatur\w*"
     r"|(?:foot|end)notes|works cited|further reading|quellen\w*|r[eé]f[eé]r[eê]n\w+|fuentes|fontes"
     r"|fonti|kaynak\w+|źródła|источники|литератур\w|参考\w*|引用\w*|出典|来源|脚注|참고 ?\w*|출처)"
     r"(?:[^\w\n]|_)*+\n\s*+(?:[-=~^]{3,}+\s*+)?(?:</h\d>\s*)?(?:\d|[-*+] |<[lo])"
 )
-_NUMBERED_SOURCE = re.compile(
+_NUMBERED_SOURCE = regex(
     r"(?m)^[^\w\n]*+(?:\d+[.):] .*(?:https?://|\(\d{4}\)|, \d{4}\.|\bdoi\b)|sup>\d|[¹²³⁴-⁹])"
 )
-_NAME = re.compile(r"[A-Za-z_](?:[\w.]*\w)?\Z", re.ASCII)
-_IDENTIFIER = re.compile(
+_NAME = regex(r"[A-Za-z_](?:[\w.]*\w)?\Z", re.ASCII)
+_IDENTIFIER = regex(
     r".{1,2}|.*(?:[_.\d]|[a-z][A-Z]).*"
     r"|(?i:arr|arg[sv]|array|board|buf(?:fer)?|cells?|dp|grid|items?|list|lst|mat|matri[xz]|nums"
     r"|out|rows?|shape|table|tensor|tuple|vec(?:tor)?)"
 )
 # After these words, the brackets are a value or a label that the sentence needs.
-_AWAITS_VALUE = re.compile(
+_AWAITS_VALUE = regex(
     r"(?i)\b(?:in|out|cell|index|element|position|step|item|option|is|are|be|was|to|of|as|or|and"
     r"|like|just|than|e\.g\.|i\.e\.|defaults?|returns?|gives|becomes|(?:shape|size|dim|value|list)s?"
     r"|axis|axes) \Z"

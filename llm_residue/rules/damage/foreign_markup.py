@@ -1,12 +1,12 @@
 """`foreign-markup`: Markdown in reST, escaped Markdown, and a chat window's bullets."""
 
-import re
 from collections.abc import Iterator
 
 from llm_residue.formats import signs
 from llm_residue.formats.foreign import Foreign, Kind, foreign_markup
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
+from llm_residue.model.regex import regex
 from llm_residue.rules.damage.subject import is_headed
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
@@ -25,10 +25,8 @@ _MESSAGES: dict[Kind, str] = {
     "chat-rule": "is a chat window's rule, which shows as a long dash. Write a line of hyphens.",
     "heading-anchor": "is a website's link mark, which shows as part of the heading. Remove it.",
 }
-_ABOUT_MARKUP = re.compile(
-    r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게"
-)
-_TITLED_FOR_MARKUP = re.compile(r"(?i)markdown|asterisk|escap(?:ing|es)\b")
+_ABOUT_MARKUP = regex(r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게")
+_TITLED_FOR_MARKUP = regex(r"(?i)markdown|asterisk|escap(?:ing|es)\b")
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:

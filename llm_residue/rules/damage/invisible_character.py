@@ -1,10 +1,10 @@
 """`invisible-character`: zero-width and tag characters that serve no script, emoji or author."""
 
-import re
 from collections.abc import Iterator
 
 from llm_residue.formats import markup
 from llm_residue.model.finding import quote
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Repair
 from llm_residue.rules.damage.candidates import own_matches
 from llm_residue.rules.forms.candidates import Candidate
@@ -15,10 +15,10 @@ from llm_residue.rules.rule import Problem, Rule
 
 # Scripts that part words with these characters, or shape letters with them: Arabic, the Indic
 # ones, Thai, Lao, Tibetan, Burmese, Khmer, Mongolian, Chinese, Japanese and Korean.
-_NEEDS_THEM = re.compile(
+_NEEDS_THEM = regex(
     "[\u0600-\u109f\u1780-\u18af\u2e80-\ud7ff\uf900-\ufdff\ufe70-\ufefc\uff00-\uffef]"
 )
-_SUBJECT = re.compile(r"(?i)zero.width|\bZW(?:SP|N?J)\b|U\+?(?:200[BCD]|FEFF|FFFC|E00)|零宽|ゼロ幅")
+_SUBJECT = regex(r"(?i)zero.width|\bZW(?:SP|N?J)\b|U\+?(?:200[BCD]|FEFF|FFFC|E00)|零宽|ゼロ幅")
 _BEFORE_MARKUP = "hides the markup after it, which readers see as plain text"
 
 

@@ -10,22 +10,23 @@ from urllib.parse import unquote
 from llm_residue.formats.links import target_end
 from llm_residue.model.finding import quote
 from llm_residue.model.paths import display_path, project_root
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit
 from llm_residue.rules.damage.candidates import own_matches
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
-_PLACE = re.compile(r"(?P<path>.*?)(?::(?P<line>\d+)(?:[-:]\d+)?)?(?P<fragment>#.*)?", re.DOTALL)
+_PLACE = regex(r"(?P<path>.*?)(?::(?P<line>\d+)(?:[-:]\d+)?)?(?P<fragment>#.*)?", re.DOTALL)
 # Every reader has these, or is to put a path of their own there.
-_READERS_OWN = re.compile(
+_READERS_OWN = regex(
     r"(?i)file:/+(?:usr|etc|opt|android_asset|path/to|\Z)\b|.*(?:[{$<]|%\w+%[\\/])"
     r"|.*[\\/](?:users|home)[\\/]+(?:you|your[-_]?\w*name|username)[\\/]"
 )
-_PERSONAL = re.compile(
+_PERSONAL = regex(
     r"/(?:Desktop|Documents|Downloads|Pictures|Library|Projects|repos|src|\.[a-z][\w-]+)/|:\d+\Z"
 )
-_SITE_FOLDER = re.compile(r"/\w+/(?:assets|docs|files|images?|img|media|public|static)/")
-_FILE = re.compile(r"\.(?!(?:html?|php|aspx?)\Z)[A-Za-z]\w{0,5}\Z")
+_SITE_FOLDER = regex(r"/\w+/(?:assets|docs|files|images?|img|media|public|static)/")
+_FILE = regex(r"\.(?!(?:html?|php|aspx?)\Z)[A-Za-z]\w{0,5}\Z")
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:

@@ -7,15 +7,16 @@ from llm_residue.formats.fences import MARKDOWN_NAMES
 from llm_residue.formats.markup import heading_count
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
 
 LEAST_SHARE = 0.7  # of the page, for a fence that only titles precede
 
-_HAND_OVER = re.compile(
+_HAND_OVER = regex(
     r"(?is)\W*(?:(?:sure|certainly|of course|absolutely|okay)[!,.]"
     r"|(?:here|below)(?:'s|’s| is) (?:the|your) (?:\w+ ){0,2}"
     r"(?:translat\w+|rewritten|revised|corrected|converted|formatted|requested)\b)"
 )
-_ANNOUNCES_SAMPLE = re.compile(
+_ANNOUNCES_SAMPLE = regex(
     r"(?i)exampl|templat|sample|snippet|prompt|syntax|skeleton|\bformat\b|markdown|\.md\b|copy"
     r"|e[jx]emplo?|plantilla|modèle|modelo|beispiel|vorlage|пример|шаблон|例|模板|テンプレ|예시|템플릿"
 )

@@ -6,16 +6,17 @@ from urllib.parse import quote, unquote
 
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.links import CLOSING_PUNCTUATION
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Edits, Span
 from llm_residue.rules.addresses import Parameter, is_campaign_tag, parameters
 from llm_residue.rules.forms.match import Match
 
-WEB_TARGET = re.compile(r"https?://[\w.:@-]+(?:[/?#]|\Z)|#\S")
+WEB_TARGET = regex(r"https?://[\w.:@-]+(?:[/?#]|\Z)|#\S")
 # Where no markup ends an address, a value with any other character may have run into the next word.
-_PLAIN_VALUE = re.compile(r"(?:[\w%+=~'/-]|\.(?![A-Z][a-z])|:(?!//)|\([\w%+.-]*\))*")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u2e80-\uffff]")
-_MORE_OF_VALUE = re.compile(r"[|\\(\[][!-~]{0,40}\w")
-_WRAPPERS_OWN = re.compile(r"(?:authuser|hl|sa|source|usg|ust|ved|utm_\w+)=")
+_PLAIN_VALUE = regex(r"(?:[\w%+=~'/-]|\.(?![A-Z][a-z])|:(?!//)|\([\w%+.-]*\))*")
+_UNSPACED_SCRIPT = regex("[\u0e00-\u0eff\u2e80-\uffff]")
+_MORE_OF_VALUE = regex(r"[|\\(\[][!-~]{0,40}\w")
+_WRAPPERS_OWN = regex(r"(?:authuser|hl|sa|source|usg|ust|ved|utm_\w+)=")
 
 
 def remove_parameter(match: Match) -> Edits:

@@ -1,18 +1,18 @@
 """A candidate in its document: what context tests and fixes look at."""
 
-import re
 from functools import cached_property, lru_cache
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block, Link
+from llm_residue.model.regex import regex
 from llm_residue.rules.forms.candidates import Candidate
 from llm_residue.rules.page import Page
 
 REACH = 1000  # how far context extends each way, so that a huge paragraph stays linear
 
 # A line that starts with a capital is a new sentence, even where the last had no full stop.
-_SENTENCE_END = re.compile(r"[.!?][*_)]*\s|[。！？]|\n(?=[^\w\n]*[A-Z][a-z])")
+_SENTENCE_END = regex(r"[.!?][*_)]*\s|[。！？]|\n(?=[^\w\n]*[A-Z][a-z])")
 
 
 class Match:

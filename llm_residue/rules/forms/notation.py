@@ -8,11 +8,12 @@ from typing import Any
 import re2
 
 from llm_residue.model.form import Form
+from llm_residue.model.regex import regex
 from llm_residue.rules.forms.catalog import catalog
 
-_LAYOUT = re.compile(r"\n[ \t]*")
-_TERM = re.compile(r"(?:[^\\{]+|\\[pPx]\{\w+\}|\\.)++|\{([a-z][a-z_]*)\}")
-_SPACE = re.compile(r"(?:[^\\\[ ]+|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\])++|( \??)")
+_LAYOUT = regex(r"\n[ \t]*")
+_TERM = regex(r"(?:[^\\{]+|\\[pPx]\{\w+\}|\\.)++|\{([a-z][a-z_]*)\}")
+_SPACE = regex(r"(?:[^\\\[ ]+|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\])++|( \??)")
 
 # Between two words: emphasis, and the quote or comment marker of a wrapped line.
 _FILLER = r"(?:[\s*_~>#/]|--)"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from llm_residue.formats.comments import FENCED_SAMPLE, CommentLine, comment_runs
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span, line_starts
 from llm_residue.rules.labels.cue import CUES, has_label_cue
 from llm_residue.rules.labels.properties import Properties, read_properties
@@ -15,17 +16,17 @@ from llm_residue.rules.rule import Point
 BEGIN, END = "BEGIN AI SECTION", "END AI SECTION"
 WHOLE_FILE_TAG = "@ai-generated"
 
-_MARK = re.compile(
+_MARK = regex(
     r"^[ \t]*(?P<marker>(?:BEGIN|END) AI SECTION)\b"
     # With a signature, the tag is a code generator's: it has nothing to do with models.
     r"|(?<![\w`\"'/])(?P<tag>@(?:ai|partially)-generated)(?![\w/`-]|\s+(?:<<|SignedSource))"
     rf"|(?P<sample>{FENCED_SAMPLE})",
     re.MULTILINE,
 )
-_FIRST_OF_BOTH = re.compile(r"AI SECTION\b.*(?:\b(?:and|at|by|or|to|until|with)|[/,])\s*\Z")
-_SENTENCE_UNFINISHED = re.compile(r"\w \S*[\w,]\s*\Z")
-_REST_OF_SENTENCE = re.compile(r"[.,;)]| [a-z]+\b(?![\w.-]*[ \t]*[=:])")
-_OTHER_MARKER = re.compile(r"[^\n=]*AI SECTION")
+_FIRST_OF_BOTH = regex(r"AI SECTION\b.*(?:\b(?:and|at|by|or|to|until|with)|[/,])\s*\Z")
+_SENTENCE_UNFINISHED = regex(r"\w \S*[\w,]\s*\Z")
+_REST_OF_SENTENCE = regex(r"[.,;)]| [a-z]+\b(?![\w.-]*[ \t]*[=:])")
+_OTHER_MARKER = regex(r"[^\n=]*AI SECTION")
 
 
 class Mark(NamedTuple):

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from llm_residue.formats.comments import CLOSER_TAIL, PAGE_CLOSER
 from llm_residue.model.finding import quote
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 MAX_ARRAY = 10_000  # characters
 _OWN_KEYS = ("model", "prompt", "date")
 _TAG = r"@(?:ai|partially)-generated"
 
-_AFTER_MARKER = re.compile(r"[ \t:*=–—-]*")
-_GAP = re.compile(r"[ \t,;]*")
-_KEY = re.compile(r"""([\w.-]+|"[^"\n]+")[ \t]*=(?!=)[ \t]*""")
-_QUOTED = re.compile(
+_AFTER_MARKER = regex(r"[ \t:*=–—-]*")
+_GAP = regex(r"[ \t,;]*")
+_KEY = regex(r"""([\w.-]+|"[^"\n]+")[ \t]*=(?!=)[ \t]*""")
+_QUOTED = regex(
     "|".join(
         [
             r'"""(?:[^\\]|\\.)*?"{3,5}',
@@ -27,17 +28,17 @@ _QUOTED = re.compile(
     ),
     re.DOTALL,
 )
-_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|([\[{])|([\]}])""")
-_BARE = re.compile(
+_BRACKET = regex(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|([\[{])|([\]}])""")
+_BARE = regex(
     r"(?!(?<=\s)\w+=)[^\s\"'].*?(?<![ \t,;*])"
     rf"(?=[ \t,;*]*(?:{PAGE_CLOSER}[ \t]*)?$|[ \t,;]+(?:[\w.-]+[ \t]*=|#|{_TAG}))",
     re.MULTILINE,
 )
-_LINE_END = re.compile(rf"[ \t.*=-]*+(?:{CLOSER_TAIL}[ \t]*)?(?:#.*)?(?:\n\s*|\Z|(?={_TAG}))")
-_REST_OF_LINE = re.compile(rf"(?:(?!{_TAG}).)*")
-_MEANT_ON_MARKER_LINE = re.compile(r"\b(?:model|prompt|date)[ \t]*[=:\"]|\w=")
-_MEANT_ON_LATER_LINE = re.compile(r"(?:model|prompt|date)[ \t]*(?:=|:?[ \t]*[\"'])")
-_NEXT_LABEL = re.compile(rf"\n[ \t]*(?:(?:BEGIN|END) AI SECTION|{_TAG})|\Z")
+_LINE_END = regex(rf"[ \t.*=-]*+(?:{CLOSER_TAIL}[ \t]*)?(?:#.*)?(?:\n\s*|\Z|(?={_TAG}))")
+_REST_OF_LINE = regex(rf"(?:(?!{_TAG}).)*")
+_MEANT_ON_MARKER_LINE = regex(r"\b(?:model|prompt|date)[ \t]*[=:\"]|\w=")
+_MEANT_ON_LATER_LINE = regex(r"(?:model|prompt|date)[ \t]*(?:=|:?[ \t]*[\"'])")
+_NEXT_LABEL = regex(rf"\n[ \t]*(?:(?:BEGIN|END) AI SECTION|{_TAG})|\Z")
 
 
 class Properties(NamedTuple):

@@ -7,23 +7,25 @@ from typing import Literal
 
 import rtoml
 
+from llm_residue.model.regex import regex
+
 Act = Literal["offer", "handover", "courtesy"]
 
 _UNSPACED = ("zh", "ja", "ko")  # Korean glues its endings on
 _LONGEST_COURTESY = 50  # characters
 _LONGEST = 320  # a longer sentence says more than its act
-_BEFORE_WORDS = re.compile(r"^[\W_]+")
-_AFTER_WORDS = re.compile(r"[\W_]+$")
+_BEFORE_WORDS = regex(r"^[\W_]+")
+_AFTER_WORDS = regex(r"[\W_]+$")
 _EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
-_CLAUSE_END = re.compile(rf"(?:[,，、!！。—–{_EMOJI}]|\.(?= )| -+ )[^\w`\"'“«(\[$]*")
-_EXCLAMATION = re.compile(
+_CLAUSE_END = regex(rf"(?:[,，、!！。—–{_EMOJI}]|\.(?= )| -+ )[^\w`\"'“«(\[$]*")
+_EXCLAMATION = regex(
     rf"¡?(?:[^\W\d_\u3040-\uffff]|[ ,'’]){{,40}}[!{_EMOJI}]\W*|[^\W\d_]{{,10}}！\W*"
 )
-_INTRODUCES = re.compile(r"[:：👇]\W*$")
-_ONLY_EMOJI = re.compile(rf"[{_EMOJI}\ufe0f\u200d\s]+")
-_ASKS = re.compile(r"[?？؟]\W*$")
+_INTRODUCES = regex(r"[:：👇]\W*$")
+_ONLY_EMOJI = regex(rf"[{_EMOJI}\ufe0f\u200d\s]+")
+_ASKS = regex(r"[?？؟]\W*$")
 # After a colon or in a long aside, a hand-over goes on to the matter itself.
-_GOES_ON = re.compile(r"(?:: |：|; |；|\bbecause\b).{25}|\([^()]{45}")
+_GOES_ON = regex(r"(?:: |：|; |；|\bbecause\b).{25}|\([^()]{45}")
 
 
 def act_of(sentence: str) -> Act | None:

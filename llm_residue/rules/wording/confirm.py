@@ -9,6 +9,7 @@ from llm_residue.formats.sentences import DENSE_FROM, sentences, with_emphasis
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
 from llm_residue.model.form import Form
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span, overlaps
 from llm_residue.rules.context.speech import faq_answer
 from llm_residue.rules.forms.candidates import Candidate
@@ -32,10 +33,10 @@ DOUBTFUL = "doubtful"  # the form of a note
 _ROLES = ("paragraph", "comment", "code", "heading")  # a break right under a paragraph makes one
 _ASSENT = r"\w+(?: \w+)?\W*[!.！。]\W*\Z"  # a short sentence, with which the answer may begin
 _REPLY_STARTS = ("start", "rule", "rule start", "metadata start", "title start")
-_CHECKBOX = re.compile(r"\S+[ \t]+\[[ xX]\]\s")
+_CHECKBOX = regex(r"\S+[ \t]+\[[ xX]\]\s")
 _LONGEST_HEADING = 3  # words
-_ERROR_PAGE = re.compile(r"40[0134]|410|429|50[0234x]|not[-_]?found", re.IGNORECASE)
-_WORD = re.compile(r"\w")
+_ERROR_PAGE = regex(r"40[0134]|410|429|50[0234x]|not[-_]?found", re.IGNORECASE)
+_WORD = regex(r"\w")
 
 
 def confirmed(page: Page, rule: Rule, passage: Passage, screening: Screening) -> list[Problem]:

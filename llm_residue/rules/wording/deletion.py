@@ -1,6 +1,5 @@
 """The unsafe fix for chat wording: delete what only talks to the asker, and keep all content."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -11,6 +10,7 @@ from llm_residue.formats.removal import shown_after, shown_before, without_block
 from llm_residue.formats.sentences import with_emphasis
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Drop, Edit, Edits, Span
 from llm_residue.rules.forms.match import REACH
 from llm_residue.rules.page import Page
@@ -23,9 +23,9 @@ LONGEST_OPTIONS = 900  # an offer's list names topics, and a longer list has con
 LONGEST_HEADING = 40  # of one such as "Next steps", which goes with the offer under it
 
 _MARK_GAPS = ("placeholder", "elision")  # deleting one would hide that content is missing
-_ENDS = re.compile(r"[.!?。！？؟\u2600-\u27bf\U0001f000-\U0001faff]\W*$")
+_ENDS = regex(r"[.!?。！？؟\u2600-\u27bf\U0001f000-\U0001faff]\W*$")
 # After a comma, only these surely start a clause that can stand alone.
-_NEW_CLAUSE = re.compile(r"(?:the|an?|there|you|your|if|when|to)\b")
+_NEW_CLAUSE = regex(r"(?:the|an?|there|you|your|if|when|to)\b")
 
 
 def with_deletions(page: Page, passage: Passage, problems: Iterable[Problem]) -> Iterator[Problem]:
