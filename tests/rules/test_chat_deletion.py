@@ -32,6 +32,10 @@ OPENER = "Certainly! Here is a guide to the scheduler:"
         f"{PAGE[:-1]} {OPTIONS}",
         f"{PAGE}\n## Next steps\n\n{OPTIONS}",
         f"{PAGE}\nWould you like me to add a diagram? That would make it clearer.\n",
+        f"{OPENER[:-1]}. I've kept every point. This will help you revise.\n\n---\n\n{PAGE}",
+        f"{PAGE}\n# Optional extras\n\n{OFFER}\n",
+        f"{PAGE}\n{OFFER}\n\nOr is a table better?\n",
+        f"{PAGE}\nХочешь — сделаю короткую шпаргалку по этой теме.\n",
         f"{PAGE}\n¿Quieres que te prepare un ejemplo con Docker?\n",
         f"{PAGE}\nЕсли хочешь, могу подготовить шпаргалку по этой теме.\n",
         f"{PAGE}\n如果你需要，我可以帮你整理一份表格。\n",
@@ -73,6 +77,10 @@ def test_what_is_left_stands_as_it_should(text, expected):
         f"{PAGE}\nWould you like me to add:\n\n- a diagram <!-- ask Ops -->\n",
         f"{PAGE}\n1. One\n\nWould you like me to add a diagram?\n\n   Indented.\n",
         f"{PAGE}\nIf you want, I can also derive it for you:  \n$$  \nE = mc^2\n$$\n",
+        f"{PAGE}\nWould you like me to add a diagram?\n\n- **Locks**: each job takes one.\n",
+        f"{PAGE}\n{OFFER}\n\nFor example, one of the queue.\n",
+        f"{PAGE}\n%% {OFFER} %%\n",
+        f"{PAGE}\nWould you like me to add a diagram to [[Jobs]]?\n",
         f"{PAGE}\n- One\n- {OFFER}\n- Three\n",
     ],
 )
@@ -123,6 +131,31 @@ def test_a_notebook_keeps_its_layout():
     ],
 )
 def test_an_author_s_sentence_is_not_deleted_even_if_it_is_reported(sentence):
-    text = f"{PAGE}\n{sentence}\n\n## Logs\n"
-    [passage] = Source(text, Path("a.md")).passages
-    assert deletion(passage.document, (len(PAGE) + 1, len(PAGE) + 1 + len(sentence))) == ()
+    assert plan(f"{PAGE}\n⟦{sentence}⟧\n\n## Logs\n") == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{PAGE}\nI thought so too, until I read the log. ⟦Let me explain.⟧\n\nA job is a row.\n",
+        f"{PAGE}\n⟦Let me draw the queue, which mimics a stack.⟧\n\nYou can see two jobs.\n",
+        f"{PAGE}\n⟦Вот какие изменения вызывают повторный запуск:⟧\n\n### Конфигурация\n",
+        f"{PAGE}\n⟦Let's solve it for $x(t) = r(t)$, the ramp.⟧\n\n## Steps\n",
+        "⟦以下是根据提供的⟧\n\n文章整理的笔记。\n",
+        "Elle se leva.\n\n— Pose ton carnet. ⟦Si tu veux, je le lirai.⟧\n\nIl sourit.\n",
+        "Elle se leva.\n\n⟦Tu veux monter ?⟧\n\nIl sourit.\n",
+        f"{PAGE}\n⟦Retries are the most important point.⟧\n\nA job is a row.\n",
+    ],
+)
+def test_nor_is_a_caption_a_lecture_or_a_story(text):
+    assert plan(text) == ()
+
+
+def test_in_mid_page_a_hand_over_of_the_answer_itself_goes():
+    assert plan(f"{PAGE}\n⟦Here is a detailed explanation of your scheduler:⟧\n\n## Logs\n")
+
+
+def plan(marked):
+    """For the sentence in ⟦ ⟧, whether or not the scorer would report it."""
+    [passage] = Source(marked.replace("⟦", "").replace("⟧", ""), Path("a.md")).passages
+    return deletion(passage.document, (marked.index("⟦"), marked.index("⟧") - 1))

@@ -70,6 +70,24 @@ def is_sequel(sentence: str) -> bool:
     return bool(_wording("sequel").search(_plain(sentence)))
 
 
+def is_aside(sentence: str) -> bool:
+    """Whether it only says more about a hand-over."""
+    return len(sentence) <= _LONGEST and bool(_wording("aside").search(_plain(sentence)))
+
+
+def is_alternative(sentence: str) -> bool:
+    return bool(_wording("alternative").search(_plain(sentence)))
+
+
+def offers_outright(sentence: str) -> bool:
+    """A question about a wish may also be a character's, or one that the page goes on to answer."""
+    return bool(_wording("offer").search(_plain(sentence[courtesy_end(sentence) :])))
+
+
+def speaks_of_reply(sentence: str) -> bool:
+    return bool(_wording("reply").search(_plain(sentence)))
+
+
 def _plain(text: str) -> str:
     return _BEFORE_WORDS.sub("", " ".join(text.replace("’", "'").lower().split()))
 

@@ -15,15 +15,27 @@ from llm_residue.model.text import Drop, Edit, Edits, Span
 from llm_residue.rules.forms.match import REACH
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
-from llm_residue.rules.wording.acts import courtesy_end, introduces, is_question, is_sequel
+from llm_residue.rules.wording.acts import (
+    courtesy_end,
+    introduces,
+    is_alternative,
+    is_question,
+    is_sequel,
+    offers_outright,
+    speaks_of_reply,
+)
 from llm_residue.rules.wording.talk import Sentence, sounds_chatty, talk_in
 
 LONGEST_PARAGRAPH = 3000  # characters. A longer one is a page that has lost its line ends
 LONGEST_OPTIONS = 900  # an offer's list names topics, and a longer list has content
 LONGEST_HEADING = 40  # of one such as "Next steps", which goes with the offer under it
+LONGEST_POINTER = 45  # bytes of a hand-over such as "Here is a breakdown:", which names no subject
 
 _MARK_GAPS = ("placeholder", "elision")  # deleting one would hide that content is missing
 _ENDS = regex(r"[.!?。！？؟\u2600-\u27bf\U0001f000-\U0001faff]\W*$")
+_SPEECH = regex(r"[—–«“「]")  # opens a line of a story's dialogue
+_KEPT_MARKUP = regex(r"%%|\[\[|\]\(")  # a wiki's comment or link, or what is left of a link
+_FORMULA = regex(r"\$|\\[(\[]")
 # After a comma, only these surely start a clause that can stand alone.
 _NEW_CLAUSE = regex(r"(?:the|an?|there|you|your|if|when|to)\b")
 
@@ -43,6 +55,8 @@ def deletion(document: Document, span: Span) -> Edits:
     """The plan for a chat sentence. It is empty if the sentence needs rewording instead."""
     block = document.block_at(span[0])
     if not _is_paragraph(document, block) or block.end - block.start > LONGEST_PARAGRAPH:
+        return ()
+    if _SPEECH.match(document.text, block.start):
         return ()
     said = list(talk_in(document, block, span))
     own = [i for i, one in enumerate(said) if one.start < span[1] and one.end > span[0]]
@@ -97,16 +111,36 @@ def _can_go(document: Document, block: Block, said: list[Sentence], first: int, 
         is_glued = "\n" in document.text[last.end : said[stop].start] and _ENDS.search(last.text)
         return bool(is_glued) and last.act == "offer" and not is_sequel(said[stop].text)
     below = shown_after(document, block)
-    if not below or below.role in ("heading", "rule") or block.role == "comment":
+    if not below or block.role == "comment":
         return True
-    if last.act == "handover":  # over a list, a table or code, it says what that is
-        is_plain = below.role == "paragraph" and below.parent == block.parent
-        is_caption = introduces(last.text) and (first or shown_before(document, block))
-        return is_plain and not is_caption and not is_sequel(document.prose(below).text[:80])
+    if last.act == "handover":
+        return _only_hands_over(document, block, said, first, below)
+    if below.role in ("heading", "rule"):
+        return True
     goes_on = below.listed and not block.listed and not document.links(below)  # not its sources
     if goes_on or introduces(last.text) or not _ENDS.search(last.text):
         return bool(_options(document, block, said[first:stop]))
-    return True
+    # No reply is seen to end here, so the words alone must show that one does.
+    is_sure = any(offers_outright(one.text) or sounds_chatty(one.text, 1) for one in said[first:])
+    return is_sure or _only_offers(document, below)
+
+
+def _only_hands_over(
+    document: Document, block: Block, said: list[Sentence], first: int, below: Block
+) -> bool:
+    """In mid-page, an author leads on in the same words, and may say what the next part is."""
+    last, above = said[-1], shown_before(document, block)
+    is_at_top = not first and (not above or above.role == "rule")
+    opens_reply = is_at_top or any(courtesy_end(one.text) for one in said[first:])
+    if any(_FORMULA.search(one.text) for one in said[first:]):
+        return False
+    if below.role in ("heading", "rule"):
+        names_subject = introduces(last.text) and len(last.text.encode()) > LONGEST_POINTER
+        return opens_reply or not names_subject or speaks_of_reply(last.text)
+    # Over a list, a table or code, it says what that is.
+    is_plain = below.role == "paragraph" and below.parent == block.parent
+    is_whole = not (first or above) if introduces(last.text) else bool(_ENDS.search(last.text))
+    return opens_reply and is_plain and is_whole and not is_sequel(document.prose(below).text[:80])
 
 
 def _follows_whole_sentence(block: Block, earlier: Sentence, own: Sentence) -> bool:
@@ -129,7 +163,11 @@ def _options(document: Document, block: Block, run: list[Sentence]) -> list[Bloc
     items = list(takewhile(lambda later: whole in later.containers(), document.after(block)))
     is_short = items[-1].end - items[0].start <= LONGEST_OPTIONS
     is_plain = all(item.role == "paragraph" and not document.links(item) for item in items)
-    return items if is_short and is_plain else []
+    # Under a question, whole statements are the page going on.
+    states = not introduces(run[-1].text) and any(
+        document.prose(item).text.rstrip().endswith((".", "。")) for item in items
+    )
+    return items if is_short and is_plain and not states else []
 
 
 def _without_paragraph(document: Document, first: Block, last: Block, run: list[Sentence]) -> Edits:
@@ -139,7 +177,10 @@ def _without_paragraph(document: Document, first: Block, last: Block, run: list[
     if above and above.role == "paragraph" and introduces(document.prose(above).text):
         return ()
     is_offer = any(one.act == "offer" for one in run)
-    if is_offer and above and above.level > 1 and _ends_section(below, above.level):
+    if is_offer and below and is_alternative(document.prose(below).text[:80]):
+        return ()
+    is_subheading = above and (above.level > 1 or (above.level and shown_before(document, above)))
+    if is_offer and above and is_subheading and _ends_section(below, above.level):
         is_label = len(document.prose(above).text) <= LONGEST_HEADING
         return without_blocks(document, above, last) if is_label else ()
     return without_blocks(document, first, last)
@@ -156,6 +197,8 @@ def _only_offers(document: Document, block: Block) -> bool:
     said = list(talk_in(document, block))
     below = shown_after(document, block)
     closes = not below or below.role in ("rule", "heading")
+    if len(said) == 1 and is_alternative(said[0].text) and is_question(said[0].text):
+        return closes
     return closes and bool(said) and all(one.act == "offer" for one in said)
 
 
@@ -178,7 +221,7 @@ def _takes_too_much(page: Page, passage: Passage, edit: Edit, gaps: list[Span]) 
     """Whether a slot, an elision, a link, a comment or allowed text would go along."""
     document, gone = passage.document, spelling(passage.text[edit.start : edit.end])
     is_allowed = any(spelling(text) in gone for text in page.settings.allow)
-    if is_allowed or document.holds_reference(edit.start, edit.end):
+    if is_allowed or _KEPT_MARKUP.search(gone) or document.holds_reference(edit.start, edit.end):
         return True
     own = document.block_at(edit.start)
     spans = gaps[bisect_left(gaps, (own.start - REACH,)) : bisect_left(gaps, (edit.end,))]

@@ -11,6 +11,7 @@ from llm_residue.rules.wording.acts import (
     Act,
     act_of,
     introduces,
+    is_aside,
     is_exclamation,
     is_question,
     is_sequel,
@@ -48,6 +49,8 @@ def _act(text: str, earlier: Act | None, is_found: bool) -> Act | None:
         return act
     if earlier == "offer" and not introduces(text):  # it may remark on the offer
         return earlier if is_question(text) or is_sequel(text) or sounds_chatty(text) else None
+    if earlier == "handover" and is_aside(text):
+        return earlier
     return "courtesy" if is_found and is_exclamation(text) and sounds_chatty(text) else None
 
 
