@@ -176,6 +176,17 @@ class Document(Lines):
         is_label = self.text.startswith("](", label_end - 1)
         return self.link_at(label_end + 1) if is_label else None
 
+    def self_labelled(self, link: Link) -> Span | None:
+        """The whole of a link that shows its own address: a bare one, or `[address](address)`."""
+        own = [
+            other for other in self.links(self.block_at(link.start)) if other.anchor == link.anchor
+        ]
+        start, end = own[0].start, own[-1].end
+        before, after = self.text[start - 1 : start], self.text[end : end + 1]
+        if len(own) == 2 and before + after == "[)":
+            return start - 1, end + 1
+        return (start, end) if link.is_bare and not (before + after).strip() else None
+
     def holds_reference(self, start: int, end: int) -> bool:
         """Whether brackets in the span name a definition, a footnote or a wiki's page."""
         labels = _LABEL.findall(Folded(self.text, start, end).text)

@@ -67,6 +67,16 @@ _NEVER_LATEX = regex(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
 _OPERATION = regex(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
 _ESCAPED = regex(r"\\[-_*.#<>\[=+!]")
 _OTHER_MATH_SYNTAX = regex(r"\$|\{[{%][ <%]|<[a-zA-Z]|\\(?:begin|end|f\[|newcommand)|\\[)\]]")
+_ROW_END = regex(r"(?<!\\)\\(?= *$)", re.MULTILINE)
+_GROUPS = regex(r"[(\[{][^()\[\]{}]*[)\]}]")
+_BARE_COMMA = regex(r",(?!\s*(?:\\q?quad|\\text|$))", re.MULTILINE)
+_LOST_MARK = regex(
+    r"""\^_ | [ ]\\[ ].*[&\\]  # `^*`, and the end of a row in mid-line
+      | (?<![\\\w)'])[;!] | (?<!\\)!(?=[\\a-zA-Z]) | ,[,;]  # `\;`, `\!` and `\,`
+      | (?:=|\\in|\\left)[ ]?\{ | (?<!\\)[%\#]  # `\{`, `\%` and `\#`
+      | ^[ ]?[a-z]{3,}[ ]  # no formula, but an aside that holds one""",
+    re.VERBOSE | re.MULTILINE,
+)
 _RENDERED_SYMBOL = regex(r"[α-ωΑ-Ω×⋅≤≥≈≠→∑∏∫∞∈∂∇]|(?<=\S)=(?=\S)")
 
 Kind = Literal[
@@ -111,10 +121,12 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
     """The formula in the delimiters of the passage's format."""
     text, (_, start, end, latex, is_display) = passage.text, formula
     block = passage.document.block_at(start)
-    if is_docstring(passage) or "^_" in latex:  # that was `^*`, until it was read as emphasis
+    if is_docstring(passage) or (formula.kind == "lost" and _lost_more(latex)):
         return ()
     if not latex or end > block.end or (is_display and block.role != "paragraph"):
         return ()
+    if formula.kind == "lost" and is_display:
+        latex = _ROW_END.sub(r"\\\\", latex)
     is_alone = not text[block.start : start].strip() and not text[end : block.end].strip()
     # Delimiters that touch a letter are plain text in reST and on GitHub.
     touches = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
@@ -129,6 +141,13 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
     indent = " " * (passage.position(start)[1] + 2)
     lines = "\n".join(indent + line.strip() for line in latex.strip().split("\n"))
     return (Repair(start, end, f".. math::\n\n{lines}", safe),) if is_alone else ()
+
+
+def _lost_more(latex: str) -> bool:
+    """What took the delimiters' backslashes takes those of `\\,` and `\\\\` too, and asterisks."""
+    outside = _GROUPS.sub("#", _GROUPS.sub("#", _GROUPS.sub("#", latex)))
+    has_spacing = "dots" not in latex and _BARE_COMMA.search(outside)
+    return bool(has_spacing or _LOST_MARK.search(latex))
 
 
 def delimiters(passage: Passage, is_display: bool) -> str:
@@ -171,7 +190,7 @@ def _in_brackets(text: str, enclosed: list[re.Match[str]]) -> list[Formula]:
         and (not _starts_line(text, f.start) if f.is_display else escapes_asides)
     }
     # Beside those, a lone letter is a variable. Elsewhere it numbers an item.
-    variable = re.compile(r" ?[a-zA-Z](?:\([a-z]\))? ?" if sure else " [a-zA-Z] ")
+    variable = regex(r" ?[a-zA-Z](?:\([a-z]\))? ?" if sure else " [a-zA-Z] ")
     return [f for f in formulas if f in sure or (not f.is_display and variable.fullmatch(f.latex))]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from llm_residue.formats import signs
+from llm_residue.formats.fence_edits import mended
 from llm_residue.formats.fences import Fault
 from llm_residue.model.finding import quote
 from llm_residue.rules.damage.wrapper import is_wrapper
@@ -26,7 +27,8 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
     for passage in page.passages_with(signs.of_broken_fence):
         document, renderer = passage.document, page.renderer_of(passage)
         is_strict = renderer.lacks("open fences")
-        for fault, start, end, _, is_open in document.broken_fences:
+        for broken in document.broken_fences:
+            fault, start, end, _, is_open = broken
             if fault in ("open", "long") and not is_strict:
                 continue
             # `paste-debris` reports a fence that should not be there at all.
@@ -36,4 +38,7 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
             if is_strict and (is_open or fault == "long"):
                 shows = f"{renderer.name} shows it and any code as plain text"
             message = f"{quote(passage.text[start:end])} {_MESSAGES[fault].format(shows=shows)}"
-            yield Problem(passage, start, end, rule.name, message, form=f"{fault}-fence")
+            edits = mended(document, broken)
+            yield Problem(
+                passage, start, end, rule.name, message, None, edits, form=f"{fault}-fence"
+            )

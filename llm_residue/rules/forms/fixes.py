@@ -3,10 +3,17 @@
 import json
 from collections.abc import Callable
 
-from llm_residue.formats.fence_edits import named, unfenced
+from llm_residue.formats.fence_edits import filled_fence, named, unfenced
 from llm_residue.model.text import Drop, Edit, Edits
 from llm_residue.rules.forms.line_fixes import LINE_FIXES
-from llm_residue.rules.forms.link_fixes import WEB_TARGET, remove_parameter, safe_url, use_target
+from llm_residue.rules.forms.link_fixes import (
+    WEB_TARGET,
+    drop_count,
+    name_file,
+    remove_parameter,
+    safe_url,
+    use_target,
+)
 from llm_residue.rules.forms.match import Match
 
 
@@ -16,6 +23,8 @@ def plan_edits(match: Match) -> Edits:
 
 def drop(match: Match) -> Edits:
     """Delete the match, with the spaces before it and any line that it leaves empty."""
+    if fence := filled_fence(match.document, match.start, match.end):
+        return (Drop(*fence),)
     # A directive has two colons only where it stands alone. After a word, one is the author's.
     follows_word = match.line_before[-1:].strip(" \t\u200b.!?;。") != ""
     return (Drop(match.start + (follows_word and match.written.startswith("::")), match.end),)
@@ -84,6 +93,7 @@ def name_language(match: Match) -> Edits:
     return named(match.document, match.start, match.group("language").lower())
 
 
+_UNSAFE_PLANS = (*LINE_FIXES, name_file, drop_count)
 _PLANS: tuple[Callable[[Match], Edits], ...] = (
     drop,
     drop_line,
@@ -97,10 +107,10 @@ _PLANS: tuple[Callable[[Match], Edits], ...] = (
     drop_container,
     unfence,
     name_language,
-    *LINE_FIXES,
+    *_UNSAFE_PLANS,
 )
 FIXES = {plan.__name__.replace("_", "-"): plan for plan in _PLANS}
-UNSAFE_FIXES = {name for name, plan in FIXES.items() if plan in LINE_FIXES}
+UNSAFE_FIXES = {name for name, plan in FIXES.items() if plan in _UNSAFE_PLANS}
 NEEDED_GROUPS = {
     "unwrap": ("keep",),
     "unquote-name": ("keep",),

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.links import CLOSING_PUNCTUATION
 from llm_residue.model.regex import regex
-from llm_residue.model.text import Edit, Edits, Span
+from llm_residue.model.text import Edit, Edits, Repair, Span
 from llm_residue.rules.addresses import Parameter, is_campaign_tag, parameters
 from llm_residue.rules.forms.match import Match
 
@@ -17,6 +17,7 @@ _PLAIN_VALUE = regex(r"(?:[\w%+=~'/-]|\.(?![A-Z][a-z])|:(?!//)|\([\w%+.-]*\))*")
 _UNSPACED_SCRIPT = regex("[\u0e00-\u0eff\u2e80-\uffff]")
 _MORE_OF_VALUE = regex(r"[|\\(\[][!-~]{0,40}\w")
 _WRAPPERS_OWN = regex(r"(?:authuser|hl|sa|source|usg|ust|ved|utm_\w+)=")
+_FILE_NAME = regex(r"[^\W_][\w -]*(?:\.[^\W_]+)+")
 
 
 def remove_parameter(match: Match) -> Edits:
@@ -76,6 +77,22 @@ def use_target(match: Match) -> Edits:
     # The scheme stays where it can, since it is what makes `<https://…>` a link.
     kept = len("https://") * (target[:8] == text[match.start : match.start + 8] == "https://")
     return (Edit(match.start + kept, max(end, match.end), safe_url(target[kept:], match)),)
+
+
+def name_file(match: Match) -> Edits:
+    """Unsafe: replace an address, and a link that has it for a label, with the name of its file."""
+    document, link = match.document, match.link
+    name = unquote(match.text.rpartition("/")[2])
+    if not (link and _FILE_NAME.fullmatch(name)) or document.zone_at(link.start) != "prose":
+        return ()
+    whole = document.self_labelled(link)
+    return (Repair(*whole, name, safe=False),) if whole and match.block.role != "target" else ()
+
+
+def drop_count(match: Match) -> Edits:
+    """Unsafe: delete the number of further sources, such as `+1`, that ends the match."""
+    count = re.search(r"\+\d+\Z", match.written)
+    return (Repair(match.start + count.start(), match.end, safe=False),) if count else ()
 
 
 def safe_url(url: str, match: Match) -> str:
