@@ -14,6 +14,15 @@ _CODE = regex(
     re.VERBOSE | re.IGNORECASE,
 )
 _PROSE = {"testimonial", "epigraph", "paragraph"}
+# Those of docutils, Sphinx and sphinx-design that read their body as the page's own markup.
+_NESTING = (
+    r"attention|caution|danger|error|hint|important|note|tip|warning|admonition|seealso|todo"
+    r"|topic|sidebar|epigraph|highlights|pull-quote|compound|container|figure|(?:list-)?table"
+    r"|version-?(?:added|changed|removed)|deprecated|only|ifconfig|glossary|hlist|rst-class"
+    r"|(?:py|c|cpp|js|std):\w+|(?:auto|class|static)?(?:module|class|exception|function|method)"
+    r"|(?:auto)?(?:attribute|property|data|decorator)|describe|option|envvar|confval"
+    r"|tabs?|tab-(?:set|item)|dropdown|card|grid(?:-item(?:-card)?)?|eval-rst"
+)
 
 DECLARING_SUFFIXES = (".rst", ".md")
 DECLARATION = regex(
@@ -25,3 +34,8 @@ DECLARATION = regex(
 def holds_code(directive: str) -> bool:
     """Any other body is prose."""
     return directive not in _PROSE and bool(_CODE.fullmatch(directive))
+
+
+def is_opaque(directive: str) -> bool:
+    """An extension's directive may hand its body to another parser."""
+    return not re.fullmatch(_NESTING, directive)

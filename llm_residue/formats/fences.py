@@ -20,6 +20,7 @@ _MARKED_LINE = regex(
 )
 _LEAD_IN = regex(r"(?:\n|[:：]\**)[ \t]*\n\Z")
 _TOUCHING = regex(r"\n[ \t]*[^\s`~]")
+_NEXT_BLOCK = regex(r"\s*(?:[-+*]|\d+[.)]|##+) ")
 _BOX_END = regex(r"^[ \t]*:{3,}[ \t]*$", re.MULTILINE)
 _INFO = regex(r"""[a-zA-Z{][\w+#.{}-]*(?: +\S+| +[\w-]+=[^`]*)?[ \t]*""")
 _PARAGRAPH = regex(r"\n[ \t>]*\n(?P<whole>[ >]{0,3}+(?P<line>\S.{0,600}))")
@@ -38,6 +39,7 @@ Fault = Literal[
     "long",  # its closer is longer, which CommonMark allows
     "stray",  # a second closer of the block above, or the closer of a lost opener
     "nested",  # a fence inside it closes it early
+    "outdented",  # its code or its closer stands left of the list item that it opens in
 ]
 
 
@@ -130,6 +132,8 @@ def _fault(
         return "glued", glued
     if closer and not lost_closer:
         return ("long", 0) if closer != opener["fence"] else None
+    if block.listed and not closer and (outdented := _after_outdented_closer(text, opener, block)):
+        return "outdented", outdented
     content = text[body.start : body.end]
     if not content.strip(" \t\n>"):
         return "empty", 0
@@ -160,6 +164,15 @@ def _after_glued_closer(text: str, marks: list[re.Match[str]], body: Region, clo
     is_unpaired = not closer or len(marks) % 2 or _is_opener(marks[1])
     goes_on = has_opener or _first_prose(text, marks[0].end(), body.end)
     return marks[0].end() + 1 if is_unpaired and goes_on else 0
+
+
+def _after_outdented_closer(text: str, opener: re.Match[str], block: Block) -> int:
+    """The next line after a closer that follows the item's end, with only code above it. Or 0."""
+    line = _FENCE_LINE.search(text, block.end)
+    if not line or line["info"].strip() or line["fence"] != opener["fence"]:
+        return 0
+    is_text = _first_prose(text, opener.end(), line.start()) or _NEXT_BLOCK.match(text, block.end)
+    return 0 if is_text or _opens_bare_block(text, line) else line.end() + 1
 
 
 def _marks(text: str, opener: re.Match[str], body: Region) -> Iterator[re.Match[str]]:

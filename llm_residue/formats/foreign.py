@@ -1,14 +1,18 @@
 """Markup that a page's format does not know, so that it shows as it was typed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from heapq import merge
 from typing import Literal, NamedTuple
 
+from llm_residue.formats import shapes
+from llm_residue.formats.loose_tables import parted_tables, tab_tables
 from llm_residue.formats.permalinks import permalinks
-from llm_residue.formats.signs import is_markdown, is_rst
+from llm_residue.formats.signs import is_markdown, is_rst, outside_fences
 from llm_residue.formats.source import Passage
+from llm_residue.formats.stray_marks import doubled_headings, parted_links, stray_asterisks
 from llm_residue.model.regex import regex
-from llm_residue.model.text import Edit, Repair
+from llm_residue.model.text import Edit, Repair, Span
 
 _LINK = regex(
     r"\[(?<![\w\]\\`]\[)(?P<label>(?:[^\[\]\n]|\n(?!\s*\n)){1,300})\]"
@@ -37,7 +41,17 @@ Kind = Literal[
     "chat-bullets",
     "chat-rule",
     "heading-anchor",
+    "tab-table",
+    "parted-table",
+    "parted-link",
+    "doubled-heading",
+    "stray-asterisks",
 ]
+_SURPLUS_MARKS: dict[Kind, Callable[[Passage], Iterator[Span]]] = {
+    "heading-anchor": permalinks,
+    "doubled-heading": doubled_headings,
+    "stray-asterisks": stray_asterisks,
+}
 
 
 class Foreign(NamedTuple):
@@ -54,8 +68,14 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
         yield from _markdown_blocks(passage)
     elif is_markdown(passage):
         yield from _bullets(passage, joins_lines)
-        for span in permalinks(passage):
-            yield Foreign("heading-anchor", *span, (Repair(*span, safe=False),))
+        for table in tab_tables(passage):
+            yield Foreign("tab-table", *passage.line_span(table.start), (table,))
+        for table in parted_tables(passage):
+            yield Foreign("parted-table", *passage.line_span(table.start), (table,))
+        yield from (Foreign("parted-link", *span) for span in parted_links(passage))
+        for kind, finder in _SURPLUS_MARKS.items():
+            for span in finder(passage):
+                yield Foreign(kind, *span, (Repair(*span, safe=False),))
         for found in _in_prose(passage, _ESCAPED_HEADING):
             marks = Repair(*found.span(), found[0].replace("\\", ""), safe=False)
             yield Foreign("escaped-heading", *passage.line_span(found.start()), (marks,))
@@ -116,7 +136,8 @@ def _markdown_blocks(passage: Passage) -> Iterator[Foreign]:
         first = passage.line_span(found.start())[0]
         if text[first : found.start()].strip():
             continue
-        if passage.document.block_at(found.start()).role in ("paragraph", "term"):
+        block = passage.document.block_at(found.start())
+        if block.role in ("paragraph", "term") and not block.is_opaque:
             is_inside = not is_inside or bool(found[0].strip("` \t"))
             if is_inside and "```" in text[found.end() : found.end() + 20_000]:
                 yield Foreign(
@@ -127,14 +148,17 @@ def _markdown_blocks(passage: Passage) -> Iterator[Foreign]:
 def _bullets(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
     """One finding for each run of lines. A tab before the first makes a code block of them."""
     text, done = passage.text, 0
-    for found in _BULLET.finditer(text):
-        first = passage.line_span(found.start())[0]
-        indent = text[first : found.start()]
-        has_tabs = found[0] == "•\t" and indent.endswith("\t")
-        if found.start() < done or indent.strip() or not (has_tabs or joins_lines):
+    numbers = (start + 1 for start, _ in shapes.find_shape(shapes.TAB_ITEM, outside_fences(text)))
+    for start in merge((found.start() for found in _BULLET.finditer(text)), numbers):
+        first = passage.line_span(start)[0]
+        indent = text[first:start]
+        has_tabs = text.startswith(("•\t", "1.\t"), start) and indent.endswith("\t")
+        if start < done or indent.strip() or not (has_tabs or joins_lines):
             continue
         document = passage.document
-        block = document.block_at(found.start())
+        block = document.block_at(start)
+        if text[start] == "1" and block.parent:  # there, the tab nests a list
+            continue
         is_indented_code = block.role == "code" and not block.inline and has_tabs
         is_prose = block.role == "paragraph" and document.is_own_markup(block)
         items = list(_CHAT_ITEM.finditer(text, block.start, done := block.end))
@@ -145,7 +169,7 @@ def _bullets(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
         )
         if is_indented_code or (is_prose and (has_tabs or runs_on)):
             edits = () if block.parent else tuple(_as_list(items, block.start))
-            yield Foreign("chat-bullets", found.start(), passage.line_span(first)[1], edits)
+            yield Foreign("chat-bullets", start, passage.line_span(first)[1], edits)
 
 
 def _as_list(items: list[re.Match[str]], block_start: int) -> Iterator[Edit]:

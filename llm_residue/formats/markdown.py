@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from llm_residue.formats import fences
 from llm_residue.formats.comments import Comment
-from llm_residue.formats.directives import holds_code
+from llm_residue.formats.directives import holds_code, is_opaque
 from llm_residue.formats.document import Document
 from llm_residue.formats.html import html_blocks, rendered_html
 from llm_residue.formats.markdown_inline import markdown_regions, mdx_regions, rendered
@@ -90,7 +90,7 @@ class Markdown(Document):
 
     def is_own_markup(self, block: Block) -> bool:
         is_html = block.inline not in (markdown_regions, mdx_regions)
-        is_text = block.role in ("paragraph", "heading", "cell", "term")
+        is_text = block.role in ("paragraph", "heading", "cell", "term") and not block.is_opaque
         return is_text and not is_html and not self.text.startswith("<", block.start)
 
     def opens_comment(self, offset: int) -> bool:
@@ -284,7 +284,7 @@ class _Reader:
                 info=token.info,
             )
             return
-        box = Container("box", block.parent)
+        box = Container("box", block.parent, is_opaque(directive[1]))
         yield Block("term", start, body_start, box, self.inline)
         if directive[1] == "eval-rst":
             from llm_residue.formats.rst import Rst

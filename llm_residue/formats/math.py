@@ -1,6 +1,7 @@
 """LaTeX that stands outside code and outside the delimiters that every renderer of math knows."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -62,6 +63,9 @@ _PATH = regex(
 )
 _ONLY_NAMES = regex(r" ?[\w.\\-]+ ?")
 _WORD_WITH_CARET = regex(r"[a-zA-Z]{4}\^")  # a git revision, a version or a key
+# A caret is also exclusive or. Nobody writes that with braces, inside `O(…)`, or as `x^2` or `2^n`.
+_SURE_POWER = regex(r"\^\{|\bO\(.*\^|[a-zA-Z)]\^[23]\b|\b(?:2|10|e)\^[a-z]\b|\b10\^\d")
+_BITWISE = regex(r"[&~]|<<|>>|==|\b0[xb][\da-fA-F]")
 _DATA = regex(r"""["`\0]|://|\]\(|,\s*$|^\s*[-{<']""", re.MULTILINE)
 _NEVER_LATEX = regex(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
 _OPERATION = regex(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
@@ -78,11 +82,28 @@ _LOST_MARK = regex(
     re.VERBOSE | re.MULTILINE,
 )
 _RENDERED_SYMBOL = regex(r"[α-ωΑ-Ω×⋅≤≥≈≠→∑∏∫∞∈∂∇]|(?<=\S)=(?=\S)")
+_OPERATORS = {
+    "times": "×",
+    "cdot": "⋅",
+    "div": "÷",
+    "pm": "±",
+    "approx": "≈",
+    "neq": "≠",
+    "in": "∈",
+    "le": "≤",
+    "leq": "≤",
+    "ge": "≥",
+    "geq": "≥",
+    "to": "→",
+    "rightarrow": "→",
+    "infty": "∞",
+}
+_VARIABLE = regex(r" ?[a-zA-Z]_(?:\w|\{\w+\}) ?| [a-zA-Z](?:\([a-z]\))? | [a-zA-Z] = [\d.]+ ")
 
 Kind = Literal[
     "brackets",  # in \( … \) or \[ … \]
     "lost",  # in the ( … ) or [ … ] that is left of those
-    "doubled",  # between two copies of its rendered text
+    "doubled",  # after a copy of its rendered text, or between two
     "bare",
 ]
 
@@ -106,8 +127,14 @@ def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
         yield from (f for f in _in_brackets(text, enclosed) if _is_markup(passage, f.start))
     rest = _without(text, [found.span() for found in enclosed])
     lost = [formula for formula in _lost_displays(text, rest) if _is_markup(passage, formula.start)]
-    yield from lost
     rest = _without(rest, [(formula.start, formula.end) for formula in lost])
+    found = [*lost, *_in_lines(passage, rest)]
+    yield from found
+    if any(formula.kind == "lost" and _COMMAND.search(formula.latex) for formula in found):
+        yield from _lost_variables(passage, rest)
+
+
+def _in_lines(passage: Passage, rest: str) -> Iterator[Formula]:
     done = 0
     for command in _COMMAND_OR_POWER.finditer(rest):
         if command.start() >= done:
@@ -115,6 +142,14 @@ def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
             found = list(_in_line(rest, start, done))
             if found and not _may_be_math(passage, rest, command.start()):
                 yield from (formula for formula in found if _is_markup(passage, formula.start))
+
+
+def _lost_variables(passage: Passage, rest: str) -> Iterator[Formula]:
+    """`( x )` and `(x_i)` count only beside formulas that have surely lost their delimiters."""
+    for found in _LOST_INLINE.finditer(rest):
+        is_variable = _VARIABLE.fullmatch(found["line"]) and _is_markup(passage, found.start())
+        if is_variable and not _may_be_math(passage, rest, found.start()):
+            yield Formula("lost", *found.span(), found["line"])
 
 
 def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...]:
@@ -243,7 +278,8 @@ def _in_line(rest: str, start: int, end: int) -> Iterator[Formula]:
     line = _without(rest[start:end], [(f.start - start, f.end - start) for f in lost])
     for command in _COMMAND.finditer(line):
         before, after = line[: command.start()][-80:], line[command.end() :][:120]
-        is_doubled = set(_RENDERED_SYMBOL.findall(before)) & set(_RENDERED_SYMBOL.findall(after))
+        repeated = set(_RENDERED_SYMBOL.findall(before)) & set(_RENDERED_SYMBOL.findall(after))
+        is_doubled = bool(repeated) or _follows_its_symbol(command[0][1:], before)
         if is_doubled or _SURE_COMMAND.match(command[0]):
             last = start + command.start() + len(command[0].rstrip("{_"))
             yield Formula("doubled" if is_doubled else "bare", start + command.start(), last)
@@ -251,8 +287,17 @@ def _in_line(rest: str, start: int, end: int) -> Iterator[Formula]:
     yield from lost
 
 
+def _follows_its_symbol(name: str, before: str) -> bool:
+    """Some copies have the rendered text only once, with no space in it or after it."""
+    if name in _OPERATORS:
+        return bool(re.search(rf"\w{_OPERATORS[name]}\S*\w ?\Z", before))
+    letter = unicodedata.name(before[-1], "") if before else ""
+    return letter.replace("LAMDA", "LAMBDA").endswith(f" LETTER {name.upper()}")
+
+
 def _is_power(text: str) -> bool:
-    return is_spaced(text) and bool(_POWER.search(text)) and not _WORD_WITH_CARET.search(text)
+    is_other = _WORD_WITH_CARET.search(text) or _BITWISE.search(text)
+    return is_spaced(text) and bool(_SURE_POWER.search(text)) and not is_other
 
 
 def _is_path(text: str) -> bool:

@@ -53,7 +53,8 @@ class Rst(Document):
         return _literals(text)
 
     def is_own_markup(self, block: Block) -> bool:
-        return block.inline is _literals and block.role not in ("marker", "target")
+        is_text = block.inline is _literals and block.role not in ("marker", "target")
+        return is_text and not block.is_opaque
 
     def holds_reference(self, start: int, end: int) -> bool:
         return self.text.startswith("]_", end - 1) or super().holds_reference(start, end)
@@ -80,7 +81,8 @@ class Rst(Document):
             if node is None:
                 return outer
             role = _CONTAINERS.get(node.tagname)
-            return Container(role, container(node.parent)) if role else container(node.parent)
+            parent = container(node.parent)
+            return Container(role, parent, node.get("is_opaque", False)) if role else parent
 
         part = self.text[start:end]
         starts = line_starts(part)

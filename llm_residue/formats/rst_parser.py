@@ -13,7 +13,7 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, languages, states
 from docutils.statemachine import StringList
 
-from llm_residue.formats.directives import holds_code
+from llm_residue.formats.directives import holds_code, is_opaque
 from llm_residue.model.block import Role
 from llm_residue.model.errors import FileError
 from llm_residue.model.regex import regex
@@ -187,7 +187,7 @@ class _Listing:
         )
         argument = block[0].strip()
         body = 1
-        outer, self.parent = self.parent, nodes.container()
+        outer, self.parent = self.parent, nodes.container(is_opaque=is_opaque(name))
         self.parent.parent = outer
         if argument and name in _BODY_FOLLOWS_NAME:
             body = 0

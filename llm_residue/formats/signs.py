@@ -3,14 +3,16 @@
 Each pattern starts with one literal, which makes it several times faster than any alternation.
 """
 
-import re
 from functools import lru_cache
 
+from llm_residue.formats import shapes
 from llm_residue.formats.source import Passage
 from llm_residue.formats.table import MARKDOWN_FORMATS
 from llm_residue.model.regex import regex
 
-_FENCE_LINE = regex(r"\n[ \t>]*+(?:[-+*] +|\d+[.)] +)?(```++|~~~++)([^`\n]*+)(?!`)")
+_FENCE_LINE = regex(
+    r"\n(?=[-+*>`~ \t\d])([ \t>]*+(?:[-+*] +|\d+[.)] +)?)(```++|~~~++)([^`\n]*+)(?!`)"
+)
 _LONE_BRACKET = regex(r"\[(?<![^\s]\[)(?<![^\s#>] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
 _LATEX = regex(r"\\(?:[(\[]|[a-zA-Z]{2})")
 _MARKDOWN_IN_RST = [
@@ -20,15 +22,6 @@ _MARKDOWN_IN_RST = [
 # In source code, a backslash is common and LaTeX is not.
 _IN_DOCSTRING = regex(r"\\(?:frac|sqrt|sum_|text\{|times|cdot|log|mu\b|sigma|theta|\*\\\*\w)")
 _SPACED_POWER = regex(r"\^(?<=[\w)]\^)[\w{][^\n]{0,30} \)")
-_HASH_MARK = regex(r"#(?:\]\(h|(?<=[a-z?!)]#)\n)")
-# These two are compiled on first use, since many runs need neither.
-_STARTS_CODE = (
-    r"\n(?=[a-s#FSW` \t])"
-    r"(?:import [\w.]+(?: as \w+)?\n|from \S+ import|#inc|def \w+\(|class \S+:|kind: |FROM "
-    r"|SELECT |WHERE |sudo |git |pip3? i|npm i|apt[ -]|brew i"
-    r"|[ \t]*+`[^`\n]*[{:;]   )"
-)
-_ENDS_CODE = r"\n(?=[\w.#$])(?!import .*['\"]).*+(?:(?<=\{)|(?<=\);)|(?<=;)(?=\n(?:.* = |import )))"
 
 
 def marked_up(passage: Passage) -> list[Passage]:
@@ -58,46 +51,50 @@ def of_broken_fence(passage: Passage) -> bool:
 
 
 def has_unpaired_fence(text: str) -> bool:
-    """Whether the fence lines fail to come in pairs, each of an opener and its bare closer."""
+    """Whether the fence lines fail to pair, each opener with a bare closer level with it."""
     return _read_fences(text)[0]
 
 
 def outside_fences(text: str) -> str:
-    """Roughly the text that no fence holds, after a line end."""
+    """The text after a line end, with NUL for all that its author put between fence lines."""
     return _read_fences(text)[1]
 
 
 @lru_cache(maxsize=1)
 def _read_fences(text: str) -> tuple[bool, str]:
     """One pass serves both."""
+    text = f"\n{text}"
     if ("`" not in text or "```" not in text) and ("~" not in text or "~~~" not in text):
-        return False, f"\n{text}"
-    pieces = iter(_FENCE_LINE.split(f"\n{text}"))
+        return False, text
+    pieces = iter(_FENCE_LINE.split(text))
     outside, opener, is_unpaired = [next(pieces)], "", False
-    for fence, info, after in zip(pieces, pieces, pieces, strict=True):
+    for margin, fence, info, after in zip(pieces, pieces, pieces, pieces, strict=True):
         if not opener:
-            opener = fence
+            opener, indent, code, size = fence, margin, after, -1
         elif fence.startswith(opener):
-            is_unpaired = is_unpaired or fence != opener or bool(info.strip())
+            is_level = not (indent or margin) or _is_level(indent, code, margin)
+            is_unpaired = is_unpaired or fence != opener or bool(info.strip()) or not is_level
+            outside += "\n", "\0" * (size + len(margin) + len(fence) + len(info) + 1), after
             opener = ""
-            outside.append(after)
+        size += 1 + len(margin) + len(fence) + len(info) + len(after)
     return is_unpaired or bool(opener), "".join(outside)
 
 
+def _is_level(opener: str, code: str, closer: str) -> bool:
+    """The fences' margins are alike, and the code starts no further left. A quote may be lazy."""
+    is_inside = not code or code.startswith((f"\n{closer}", "\n\n"))
+    return ">" in opener or (is_inside and len(opener) == len(closer))
+
+
 def of_loose_code(passage: Passage) -> bool:
-    if passage.format != "markdown":
-        return False
-    prose = outside_fences(passage.text)
-    may_end = (";" in prose and ";\n" in prose) or ("{" in prose and "{\n" in prose)
-    return bool(re.search(_STARTS_CODE, prose) or (may_end and re.search(_ENDS_CODE, prose)))
+    return passage.format == "markdown" and _has_shape(passage.text)
 
 
-def has_permalink(text: str) -> bool:
-    return (
-        "¶" in text
-        or ("🔗" in text and "[🔗](" in text)
-        or bool(_HASH_MARK.search(outside_fences(text)))
-    )
+@lru_cache(maxsize=1)
+def _has_shape(text: str) -> bool:
+    """One pass serves two rules."""
+    prose = outside_fences(text)
+    return any(shapes.find_shape(shapes.ANY, prose)) or any(shapes.drawings(prose))
 
 
 def of_stray_math(passage: Passage) -> bool:
@@ -114,7 +111,8 @@ def has_lost_brackets(text: str) -> bool:
 def of_foreign_markup(passage: Passage) -> bool:
     text = passage.text
     if is_markdown(passage):
-        is_own = "•" in text or "\n· " in text or has_permalink(text)
+        is_own = "•" in text or "\n· " in text or "¶" in text or ("🔗" in text and "[🔗](" in text)
+        is_own = is_own or _has_shape(text)
     elif is_rst(passage):
         is_own = any(sign.search(text) for sign in _MARKDOWN_IN_RST)
     elif is_docstring(passage):

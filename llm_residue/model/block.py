@@ -40,10 +40,14 @@ class Region(NamedTuple):
 class Container:
     """Holds blocks. Two are the same only if they are the same object."""
 
-    def __init__(self, role: ContainerRole, parent: "Container | None") -> None:
+    def __init__(
+        self, role: ContainerRole, parent: "Container | None", is_opaque: bool = False
+    ) -> None:
         self.role = role
         self.parent = parent
         self.roles: set[ContainerRole] = {role, *(parent.roles if parent else ())}
+        # In a directive that we do not know, the text may be in any markup.
+        self.is_opaque: bool = is_opaque or (parent is not None and parent.is_opaque)
 
 
 class Block(NamedTuple):
@@ -69,6 +73,10 @@ class Block(NamedTuple):
     @property
     def listed(self) -> bool:
         return self.parent is not None and "item" in self.parent.roles
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.parent is not None and self.parent.is_opaque
 
     def containers(self) -> Iterator[Container]:
         """The nearest first."""

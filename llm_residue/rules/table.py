@@ -89,7 +89,7 @@ _TABLE = (
     Rule(
         "foreign-markup",
         "warning",
-        "Markdown in reST, escaped Markdown, a chat window's bullets or a website's anchors.",
+        "Markdown in reST, escaped Markdown, or lists, tables and marks that a copy broke.",
         module="damage.foreign_markup",
         cue=lambda page: page.passages_with(signs.of_foreign_markup),
         of_markup=True,

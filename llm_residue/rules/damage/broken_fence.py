@@ -20,6 +20,8 @@ _MESSAGES: dict[Fault, str] = {
     "long": "has a closing fence that is too long, so {shows}. Make the two alike.",
     "nested": "is closed early by a fence inside it, so code and text change places after that. "
     "Make the outer fence longer at both ends.",
+    "outdented": "opens in a list item that its code or its closing fence stands outside, so code "
+    "and text change places after it. Indent the whole block alike.",
 }
 
 
@@ -30,6 +32,9 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
         for broken in document.broken_fences:
             fault, start, end, _, is_open = broken
             if fault in ("open", "long") and not is_strict:
+                continue
+            # Pandoc, and the parsers of some notebooks, keep such lines in the item.
+            if fault == "outdented" and (passage.cell or passage.format == "quarto"):
                 continue
             # `paste-debris` reports a fence that should not be there at all.
             if is_wrapper(passage, document.block_at(start)):

@@ -14,10 +14,11 @@ from llm_residue.rules.rule import Problem, Rule
 _MESSAGES: dict[Kind, str] = {
     "brackets": "shows as LaTeX source, since {renderer} does not know these delimiters.",
     "lost": "shows as LaTeX source, since its delimiters lost their backslashes.",
-    "doubled": "shows as LaTeX source between two copies of its rendered text. Delete the copies.",
+    "doubled": "shows as LaTeX source beside its own rendered text. Delete that text.",
     "bare": "shows as LaTeX source, since its formula has no delimiters.",
 }
 _ABOUT_LATEX = regex(r"(?i)\b(?:la|ka)?tex\b|mathjax|\bcommands?\b|\bmacros?\b")
+_ABOUT_BITS = regex(r"(?i)\bxor|exclusive.or\b|bitwise")
 _TITLED_FOR_LATEX = regex(r"(?i)\b(?:(?:la|ka)?tex|mathjax)\b")
 _SOURCE_COLUMN = regex(r"(?i)\b(?:(?:la|ka)?tex|code|source|syntax|commands?|macros?)\b")
 
@@ -34,6 +35,8 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
             near = max(passage.line_span(start)[0], start - 200), end
             if kind != "brackets" and _ABOUT_LATEX.search(passage.text, *near):
                 continue
+            if kind == "lost" and "\\" not in formula.latex and _is_about_bits(passage, start):
+                continue
             if kind == "bare" and _is_taught(passage, start):
                 continue
             said = _MESSAGES[kind].format(renderer=renderer.name)
@@ -42,6 +45,14 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
             message = f"{quote(passage.text[start:end])} {said} {advice}"
             edits = delimited(passage, formula, safe=kind == "brackets") if has_math else ()
             yield Problem(passage, start, end, rule.name, message, None, edits, form=f"{kind}-math")
+
+
+def _is_about_bits(passage: Passage, offset: int) -> bool:
+    """There, a caret is an operator."""
+    document = passage.document
+    block = document.block_at(offset)
+    near = max(block.start, offset - 200), min(block.end, offset + 200)
+    return bool(_ABOUT_BITS.search(passage.text, *near)) or is_headed(document, block, _ABOUT_BITS)
 
 
 def _is_taught(passage: Passage, offset: int) -> bool:

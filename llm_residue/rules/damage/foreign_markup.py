@@ -7,6 +7,7 @@ from llm_residue.formats.foreign import Foreign, Kind, foreign_markup
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
 from llm_residue.model.regex import regex
+from llm_residue.rules.context.purpose import is_prompt
 from llm_residue.rules.damage.subject import is_headed
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
@@ -20,10 +21,18 @@ _MESSAGES: dict[Kind, str] = {
     "markdown-table": f"is part of a Markdown table, {_IN_RST}. Use a list-table directive.",
     "escaped-bold": "shows its asterisks, and is not bold. Remove the backslashes.",
     "escaped-heading": "shows its # signs, and is not a heading. Remove the backslashes.",
-    "chat-bullets": "has a chat window's bullet, so the items show as code or as running text. "
-    'Start each with "- ".',
+    "chat-bullets": "has a chat window's list mark, so the items show as code or as running text. "
+    'Start each line with "- " or "1. ".',
     "chat-rule": "is a chat window's rule, which shows as a long dash. Write a line of hyphens.",
     "heading-anchor": "is a website's link mark, which shows as part of the heading. Remove it.",
+    "tab-table": "starts a table that was copied with tabs between its cells, and shows as "
+    "running text. Write it with bars.",
+    "parted-table": "starts a table with blank lines between its rows, so it shows as bars and "
+    "hyphens. Remove those lines.",
+    "parted-link": "ends a link that has a blank line inside, so it shows as brackets and an "
+    "address. Put the link on one line.",
+    "doubled-heading": "is a second heading mark, which shows in the heading. Remove it.",
+    "stray-asterisks": "has no partner in its block, and shows as asterisks. Remove it.",
 }
 _ABOUT_MARKUP = regex(r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게")
 _TITLED_FOR_MARKUP = regex(r"(?i)markdown|asterisk|escap(?:ing|es)\b")
@@ -40,7 +49,9 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
 
 def _is_shown_on_purpose(passage: Passage, found: Foreign) -> bool:
     """Escapes are also how a page about markup shows some."""
-    if not found.kind.startswith("escaped"):
+    if found.kind in ("tab-table", "parted-table"):
+        return is_prompt(passage)  # a model reads the source, and sees no damage
+    if not found.kind.startswith(("escaped", "doubled", "stray")):
         return False
     document = passage.document
     block = document.block_at(found.start)

@@ -16,11 +16,33 @@ UNFENCED = [
     "SELECT height\nFROM tides",
     "sudo apt update\nsudo apt install tides",
     "apiVersion: v1\nkind: Pod",
+    "tides = pd.read_csv(path)\nprint(tides)",
+    "gauge = Gauge(\n    port=4,\n)",
+    "const port = 4\nconst unit = 'm'",
+    "for hour in hours:\n    total += hour",
+    "class Gauge {\n\n    int height;",
+    '{\n  "port": 4,\n  "unit": "m"\n}',
+    "gauge:\n  port: 4\n  unit: m",
+    "gauge.port=4\ngauge.unit=m",
+    "TIDES_PORT=4\nexport TIDES_UNIT=m",
+    "FROM debian\nRUN make",
+    "cd tides\ndocker build .",
+    "python\nimport tides",
+    "├── gauges/\n└── tides.py",
 ]
 SOUND = [
     "import numpy as np",
     "The gauge (see below);\nthe clock (see above);",
     "git add stages a file.\ngit commit records it.",
+    "docker runs the gauge in a box,\nkubectl starts it.",
+    "y = f(x)\nz = g(y)",
+    "├── gauges/  \n└── tides.py",
+    "FROM debian  \nRUN make",
+    "note:\n  the gauge: it drifts\n  in frost",
+    "`int low = 1; int high = 9;`",
+    "`for (i = 0; i < 9; i++) { read(i); }`",
+    "`sudo apt update && sudo apt install tides`",
+    "`if (ready) gauge.read()`",
     "sudo apt update  \nsudo apt install tides",
     "import Tabs from '@theme/Tabs';\nimport Tab from '@theme/Tab';",
     "export function Gauge() {\n  return null;\n}",
@@ -53,11 +75,23 @@ def test_code_is_found_once_and_only_without_its_fence(code):
 
 @pytest.mark.parametrize("code", UNFENCED)
 def test_fenced_code_gives_no_sign(code):
-    assert signs.outside_fences(f"Run:\n```\n{code}\n```\nDone.").split() == ["Run:", "Done."]
+    fenced = f"```\n{code}\n```"
+    assert signs.outside_fences(f"A\n{fenced}\nB") == "\nA\n" + "\0" * len(fenced) + "\nB"
 
 
 @pytest.mark.parametrize(
-    "span", ["`def height(hour):     return tides[hour]`", "`struct gauge {     int height; };`"]
+    "span",
+    [
+        "`def height(hour):     return tides[hour]`",
+        "`struct gauge {     int height; };`",
+        "`const hours = [   1,   2 ];`",
+        "`gauge = Gauge(4) gauge.read()`",
+        "`import tides import gauges`",
+        "`#include <tides.h> #include <gauge.h>`",
+        "`sudo apt update sudo apt install tides`",
+        "`// Once an hour gauge.read(); gauge.close();`",
+        "`const gauge = open(4); gauge.read(); gauge.close();`",
+    ],
 )
 def test_a_block_on_one_line_is_found(span):
     assert found(span) == [("flattened-code", 3, span)]
@@ -74,3 +108,14 @@ def test_a_websites_anchors_are_found(mark):
 @pytest.mark.parametrize("text", SOUND)
 def test_a_page_that_renders_well_has_no_finding(text):
     assert found(text) == []
+
+
+def test_front_matter_gives_no_sign(monkeypatch):
+    monkeypatch.setattr("llm_residue.formats.source.read_document", None)
+    assert check_text("---\ngauge:\n  port: 4\n  unit: m\n---\n\nIt drifts.\n") == []
+
+
+def test_an_element_holds_only_the_code_inside_it():
+    assert found("Use <code>tides</code>.\n\nimport tides\nimport gauges") == [
+        ("unfenced-code", 5, "import tides")
+    ]

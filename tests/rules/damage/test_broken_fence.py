@@ -1,4 +1,5 @@
 import pytest
+from markdown_it import MarkdownIt
 from residue import found, unmarked
 
 from llm_residue import check_text, fix_text
@@ -35,6 +36,9 @@ WHOLE = [
     f"- Run:\n\n  ```sh\n  make\n{PROSE}",
     f'```\n=== "C"\n\n    ``` c\n    int a;\n    ```\n```\n{PROSE}',
     f'```python\nhint = """\nWrite:\n```py\ngo()\n```<end>\n\nStop the run.\n"""\n```\n{PROSE}',
+    f"- Run:\n\n  ```sh\n  make\n- Then:\n\n```\nls\n```\n{PROSE}",
+    f"- Run:\n\n    ```sh\n  make\n  ```\n{PROSE}",
+    f"> ```sh\nmake\n```\n{PROSE}",
     f"Use ```make``` here.\n{PROSE}",
     f":::{{note}}\n```sh\nmake\n:::\n{PROSE}\n```sh\nls\n```\n",
     f"<!--\n```sh\n-->\n{PROSE}",
@@ -88,3 +92,17 @@ def test_a_page_with_paired_fences_is_not_parsed(monkeypatch):
     monkeypatch.setattr("llm_residue.formats.source.read_document", None)
     text = f"# Jobs\n\n```sh\nmake\n```\n\n- Then:\n\n  ````md\n  ```\n  ````\n{PROSE}"
     assert check_text(text) == []
+
+
+@pytest.mark.parametrize("code", ["make\n```", "make\n   ```", "   make\n```", "   a\n\nb\n```"])
+def test_a_block_that_leaves_its_list_item_is_reported_once(code):
+    text = f"1. Build it:\n\n   ```sh\n{code}\n{PROSE}\n" * 2
+    assert [f.form for f in check_text(text)] == ["outdented-fence"] * 2
+    assert "## Logs" in MarkdownIt().render(text)
+    assert fences(text, "page.qmd") == []
+
+
+def test_a_closer_that_is_indented_too_far_closes_nothing():
+    text = f"```sh\nmake\n    ```\n{PROSE}\n```sh\nls\n```\n"
+    assert [f.line for f in fences(text)] == [1]
+    assert "## Logs" in MarkdownIt().render(text)

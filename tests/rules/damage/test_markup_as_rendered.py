@@ -34,6 +34,7 @@ FENCE = Case(
 LOST_MATH = "The height is\n\n[\nh = \\cos t\n]\n"
 CODE = "def height(hour):\n    return tides[hour]\n"
 FLAT_CODE = "`def height(hour):     return tides[hour]`\n"
+TREE = "├── gauges/\n└── tides.py\n"
 ALERT = "> [!TIP]\n> Run.\n"
 MKDOCS = {
     "fence": FENCE,
@@ -42,6 +43,18 @@ MKDOCS = {
     "wrapper": Case("paste-debris", f"```markdown{LOGS}```\n", "## Logs", "<h2"),
     "unfenced": Case("broken-code", CODE, "<p>def", "<pre>", f"```\n{CODE}```\n"),
     "flattened": Case("broken-code", FLAT_CODE, "<p><code>def", "<pre>", f"```\n{CODE}```\n"),
+    "tree": Case("broken-code", TREE, "<p>├──", "<pre>", f"```\n{TREE}```\n"),
+    "outdented": Case(
+        "broken-fence",
+        "- Run:\n\n    ```sh\nmake\n```\n",
+        "sh\nmake",
+        "<pre>",
+        "```sh\nmake\n```\n",
+    ),
+    "tabs": Case("foreign-markup", "Job\tHour\nsync\t3\nprune\t4\n", "<p>Job", "<table>"),
+    "rows": Case("foreign-markup", "| a | b |\n\n|---|---|\n\n| 1 | 2 |\n", "<p>| a", "<table>"),
+    "marks": Case("foreign-markup", "## ## Logs\n", "## Logs", ">Logs</h2>"),
+    "stars": Case("foreign-markup", "## Daily logs**\n", "logs**", "logs</h2>"),
     "anchor": Case("foreign-markup", "## Logs¶\n", "Logs¶</h2>", "Logs</h2>"),
     "math": Case("broken-math", LOST_MATH, "<p>[\nh", 'class="arithmatex"'),
     "bold": Case("foreign-markup", "It \\*\\*drifts\\*\\*.\n", "**drifts**", "<strong>"),

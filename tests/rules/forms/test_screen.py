@@ -57,6 +57,16 @@ DAMAGE = [
     *("\\[", "\\]", "[", "]", "$$", "\\sum_{i=1}^n x_i", "\\*\\*Bold\\*\\*", "\\## Title"),
     *("• one\n• two", "· one\n· two", "⸻", "[a link](https://example.org)", "## Title"),
     *("| a | b |\n|---|---|\n| 1 | 2 |", "Steps:\n- one\n- two", "> [!NOTE]\n> Rest."),
+    *(
+        "import a\nimport b",
+        "f(a);\n}",
+        "int f() {",
+        "a:\n  b: 1\n  c: 2",
+        "├── a\n└── b",
+        "python",
+    ),
+    *("`def f():     pass`", "a\tb\nc\td\ne\tf", "| a | b |\n\n|---|---|", "1. ```sh\nmake\n```"),
+    *("## ## Title", "## A title**", "**", "](https://example.org)", "\t1.\tBuild", "## Title#"),
     *("<!-- AI SECTION -->", "# @ai-generated", "llm-residue: ignore", "<!-- llm-residue: off -->"),
 ]
 DOCUMENTED = ['def f():\n    """', '    """', '"""', "# %% [markdown]", "# %%", "# Words", "x = 1"]
@@ -67,6 +77,7 @@ def without_screens(patch):
     patch.setattr(Screen, "cued_forms", lambda screen, folded: screen.forms)
     patch.setattr(table, "has_label_cue", lambda text: True)
     patch.setattr(signs, "of_broken_fence", signs.is_markdown)
+    patch.setattr(signs, "of_loose_code", lambda passage: passage.format == "markdown")
     pages_and_docstrings = ("markdown", "mdx", "quarto", "rst", "docstring")
     for sign in ("of_stray_math", "of_foreign_markup"):
         patch.setattr(signs, sign, lambda passage: passage.format in pages_and_docstrings)

@@ -1,0 +1,46 @@
+"""Marks that a paste doubled, or parted from their partners, so that readers see them."""
+
+from collections.abc import Iterator
+
+from llm_residue.formats import shapes
+from llm_residue.formats.loose_code import shown_text
+from llm_residue.formats.source import Passage
+from llm_residue.model.block import Block
+from llm_residue.model.regex import regex
+from llm_residue.model.text import Span
+
+_FOOTNOTE = regex(r"\n(?:\\\*\\\*|\*\* \S)")
+_POINTER = regex(r"\b(?:char|void|int|long|float|double|\w+_t|[A-Z]\w*[a-z][A-Z]\w*|[A-Z])\*\*")
+
+
+def doubled_headings(passage: Passage) -> Iterator[Span]:
+    """The second marks of a heading that was pasted into a heading."""
+    text = passage.text
+    for start, end, block in _shown(passage, shapes.DOUBLED_HEADING):
+        if block.role == "heading":
+            yield text.index(" #", start) + 1, end - 1
+
+
+def stray_asterisks(passage: Passage) -> Iterator[Span]:
+    """The end of bold text whose start became a heading's mark, or stands in another paragraph."""
+    text = passage.text
+    has_note = bool(_FOOTNOTE.search(text))
+    for start, end, block in _shown(passage, shapes.STRAY_ASTERISKS):
+        is_meant = block.role == "heading" and (has_note or _POINTER.search(text, start, end))
+        if text.count("*", block.start, block.end) == 2 and not is_meant:
+            first = text.index("**", start)
+            yield first, first + 2
+
+
+def parted_links(passage: Passage) -> Iterator[Span]:
+    """A website's link may hold whole paragraphs, and Markdown's cannot."""
+    for start, end, _ in _shown(passage, shapes.PARTED_LINK):
+        yield passage.text.index("]", start), end
+
+
+def _shown(passage: Passage, shape: str) -> Iterator[tuple[int, int, Block]]:
+    for start, end in shapes.find_shape(shape, shown_text(passage)):
+        document = passage.document
+        block = document.block_at(end - 1)
+        if document.is_own_markup(block) and document.zone_at(end - 1) == "prose":
+            yield start, end, block
