@@ -80,6 +80,15 @@ class SiteCheck:
             paths += (path for path in files_under(Path(overrides)) if path.suffix == ".html")
         self._add(*self.build.check_files(paths))
 
+    def check_copied_notebooks(self, files: Files) -> None:
+        """mkdocs-static-i18n takes mkdocs-jupyter's pages for assets, which are copied raw."""
+        for file in files:
+            is_copied = not file.is_documentation_page() and file.inclusion not in LEFT_OUT
+            if is_copied and file.dest_uri.endswith(".html") and not file.is_static_page():
+                path = self._path(file)
+                if file.src_dir == self.config.docs_dir and format_for(path):
+                    self._check(path, map(Published, map(read_source, [path])))
+
     def _check(self, path: Path, texts: Iterable[Published], **options: bool) -> None:
         self._add(*self.build.check(path, texts, **options))
 

@@ -100,6 +100,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self._files += files.documentation_pages()
         self.site.check_config(nav.items)
         self.site.check_static_pages(files)
+        self.site.check_copied_notebooks(files)
         if self.settings.strip_tracking:
             strip_nav(nav.items, self.build)
 

@@ -41,6 +41,29 @@ plugins:
     assert (build.code, build.findings, "stale" in build.log) == (0, [], False)
 
 
+def test_notebooks_that_static_i18n_publishes_raw(project):
+    files = {
+        "mkdocs.yml": """\
+site_name: Demo
+plugins:
+  - llm-residue
+  - mkdocs-jupyter: {ignore: [tool.py]}
+  - i18n:
+      languages: [{locale: en, name: English, default: true}, {locale: fr, name: French}]
+""",
+        "docs/index.md": "Text.\n",
+        "docs/script.py": "# %% [markdown]\n# Text [cite: 1].\n",
+        "docs/script.fr.py": "# %% [markdown]\n# Texte [cite: 2].\n",
+        "docs/book.ipynb": notebook("Text [cite: 3]."),
+    }
+    project({**files, "docs/tool.py": "# A download [cite: 4].\n"})
+    build = mkdocs("--strict")
+    assert (build.code, build.places) == (
+        1,
+        ["docs/book.ipynb:cell_1:1:6", *sorted(planted(files))],
+    )
+
+
 def test_monorepo(project):
     files = {
         ".llm-residue.toml": 'exclude = ["tool/docs/old.html"]',
