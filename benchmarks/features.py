@@ -11,7 +11,8 @@ from pathlib import Path
 from inputs import copy, describe, files_in, median_file, plant, standard_library
 from timing import Timing, compare, heading, ours, row, run_once
 
-FORMATS = ("text", "json", "github", "gitlab", "sarif", "html")
+from llm_residue.commands.check import FORMATS
+
 DOCSTRING = '\n\ndef retry():\n    """Tries twice [cite: 2]."""\n'
 EXAMPLE = "\n\n```python\nimport markdown_it\n\nmarkdown_it.MarkdownIt(strict=True)\n```\n"
 LABEL = "<!-- @ai-generated -->\n<!-- BEGIN AI SECTION a=1 -->\n\n{}\n\n<!-- END AI SECTION -->\n"

@@ -7,6 +7,7 @@ from llm_residue.formats.document import Document
 from llm_residue.model.regex import regex
 
 TAG = regex(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
+ANY_TAG = regex(r"<[^<>]*>")
 SHORT_TAG = r"</?[a-zA-Z][^<>]{0,200}>"  # for use inside other patterns
 FENCE_LINE = regex(r"[\s>]*(?:```|~~~)")
 _LINK = regex(r"\]\(|\]\[|https?://|<a\s|`_")

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, chain
 
 from llm_residue.formats.document import Document, Rereading
+from llm_residue.formats.markup import ANY_TAG
 from llm_residue.formats.tidy import joined, tidied
 from llm_residue.model.block import Block, Container
 from llm_residue.model.regex import regex
@@ -31,7 +32,6 @@ _WORD = regex(
     r"|\S"
 )
 _EMPTIED = regex(rf"<(?:a|reference)\b[^<>]*>\s*{_GAP}[\s{_GAP}]*</")
-_HTML_TAG = regex(r"<[^<>]*>")
 _NEVER_SECOND_BYTE = " \t\n&:?"
 
 
@@ -233,7 +233,7 @@ def _is_body(block: Block, text: str) -> bool:
 
 
 def _is_empty(text: str) -> bool:
-    return "<img" not in text and not _unmarked(_HTML_TAG.sub("", text)).strip()
+    return "<img" not in text and not _unmarked(ANY_TAG.sub("", text)).strip()
 
 
 def outline(blocks: Rendered) -> list[object]:
@@ -242,7 +242,7 @@ def outline(blocks: Rendered) -> list[object]:
     found: list[object] = []
     for block, text in blocks:
         if _is_empty(text):
-            found += map(_words, _HTML_TAG.findall(text.replace("<br />", "")))
+            found += map(_words, ANY_TAG.findall(text.replace("<br />", "")))
         else:
             place = [(c.role, numbers.setdefault(c, len(numbers))) for c in block.containers()]
             words = _words(_unmarked(text).rstrip().removesuffix("<br />"))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from llm_residue.formats.document import Document
+from llm_residue.formats.markup import ANY_TAG
 from llm_residue.formats.source import Passage
 from llm_residue.formats.table import read_document
 from llm_residue.model.regex import regex
@@ -19,7 +20,6 @@ _WRAPPED = regex(
 )
 _MYST_ROLE = regex(r"\{([\w.+:-]+)\}\Z")
 _PYTHON_ROLE = regex(r"(?:py:)?(?:mod|func|data|const|class|meth|attr|type|exc|obj|deco)|code")
-_TAG = regex(r"<[^<>]*>")
 
 
 class Code(NamedTuple):
@@ -109,4 +109,4 @@ def blank(match: re.Match[str]) -> str:
 
 
 def _without_tags(text: str) -> str:
-    return _TAG.sub(blank, text)
+    return ANY_TAG.sub(blank, text)
