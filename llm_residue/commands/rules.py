@@ -22,6 +22,8 @@ def run(arguments: argparse.Namespace) -> int:
     settings = load_settings()
     for rule in [RULES[name]] if name else RULES.values():
         print(f"{rule.name:<20}{settings.severity.get(rule.name, rule.severity):<9}{rule.summary}")
+    if name and RULES[name].beyond_forms:
+        print(f"\n{RULES[name].beyond_forms}")
     for form in settings.forms + catalog().forms:
         if form.rule == name:
             fix = "has an unsafe fix" if form.fix in UNSAFE_FIXES else form.fix and "fixable"

@@ -36,6 +36,7 @@ class Rule(NamedTuple):
     # Its module also has `amend(page, rule, problems)`. That runs on its cue, even if it is off.
     amends: bool = False
     trails_samples: bool = False  # without it, a vendor's token counts at the end of such a comment
+    beyond_forms: str = ""  # what else finds it, for `llm-residue rules`
 
 
 class Problem(NamedTuple):

@@ -40,6 +40,8 @@ _TABLE = (
         module="wording.rule",
         cue=always,  # it has a screen of its own
         spans_sentence=True,
+        beyond_forms="A learned scorer decides most findings, from a sentence's words and place.\n"
+        'Those have the form "scored". The forms below are fixed formulas, which count anywhere.',
     ),
     Rule("placeholder", "warning", "An unfilled slot or filler text.", "Fill it in or remove it."),
     Rule(

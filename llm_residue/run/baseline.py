@@ -137,7 +137,13 @@ class Baseline:
         try:
             data = self.file.read_bytes()
             self._text = data.decode()
+            if not data.strip():
+                raise SettingsError(
+                    "is empty. Restore it, or delete it and write it again.", self.file
+                )
             stored = json.loads(data)
+            if not isinstance(stored["version"], int):  # no release would read it
+                raise ValueError(f"its version is {json.dumps(stored['version'])}, not a number")
             if stored["version"] != VERSION:
                 cause = f"has format version {stored['version']!r}. Upgrade llm-residue to read it."
                 raise SettingsError(cause, self.file)

@@ -168,3 +168,26 @@ def test_too_little_memory_to_fix_leaves_the_file(project, check_json, monkeypat
     code, report = check_json("--fix")
     assert (code, len(report["findings"]), report["errors"][0]["path"]) == (2, 1, "a.md")
     assert Path("a.md").read_text() == f"One {T}"
+
+
+def test_rules_says_what_finds_chat_wording_beside_its_forms(project, capsys):
+    project({})
+    assert main(["rules", "chat-phrase"]) == 0
+    shown = capsys.readouterr().out
+    assert shown.index("A learned scorer decides most") < shown.index("opener-here-is")
+    assert main(["rules", "placeholder"]) == 0
+    assert "scorer" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("baseline", "cause"),
+    [
+        ("\n", "is empty"),
+        ('{"version": "1", "findings": []}', 'its version is "1", not a number'),
+        ('{"version": 2, "findings": []}', "Upgrade llm-residue"),
+    ],
+)
+def test_a_baseline_that_cannot_be_read_gets_its_cause(project, capsys, baseline, cause):
+    project({"a.md": "One\n", ".llm-residue-baseline.json": baseline})
+    assert main(["check"]) == 2
+    assert cause in capsys.readouterr().err
