@@ -49,18 +49,19 @@ WIDEST_CLASS = 16
 MOST_LITERALS = 80
 LENGTHS = (1, 4, 7, 11)  # how far a literal may reach on each side of a place
 PAGE = 2_000  # words
-NEEDLESS_RUN = 700  # running a form on every page costs as much as this many bytes of cues
+NEEDLESS_RUN = 1500  # running a form on every page costs as much as this many bytes of cues
 # A rough order of frequency in technical writing, as the bits that each word of a row takes.
 COMMON = {
-    0: "http https com org www github",
+    0: "http https com org io www github",
     4: "the a to of is in and for you it",
-    5: "that this with be are as can if or an on by not will use from have all link url here",
+    5: """that this with be are as can if or an on by not will use from have all link url here
+    readthedocs""",
     7: """image also any more see when which we but they there code file name set new data value
     example function class method module object python import return default""",
     8: """other some same only first following should would could may must need want like make add
     create update provide provided include require request message error test list page path your
     text type user version project document documentation section content config source download
-    edit remaining similarly rest readthedocs shields before ability insert based above below sure
+    edit remaining similarly rest shields before ability insert based above below sure
     copy description existing previous original generate complete continue help specify replace
     write let know tell me my do does has was what how so now just one no out run get note options
     support application change changes available because""",
@@ -120,7 +121,7 @@ def _steps(kind: str, value: Any, spell: Callable[[str], str]) -> Outline:
         return _fork([(spell(char),) for char in chars])
 
     if kind == "AT":
-        return ()
+        return (WORD_START,) if str(value) in ("AT_BOUNDARY", "AT_BEGINNING") else ()
     if kind == "LITERAL":
         return any_of(chr(value))
     if kind == "SUBPATTERN":
@@ -255,13 +256,29 @@ def _choices(steps: Outline) -> list[Choice]:
     found = []
     for place in range(len(steps) + 1):
         ends = _reaches(_backwards(steps[:place]), whole_words=True)
-        pairs = product(map(_forwards, ends), _reaches(steps[place:]))
+        pairs = list(product(map(_forwards, ends), starts := _reaches(steps[place:])))
+        if _ends_between_words(steps[:place]):
+            pairs += ((NOTHING, frozenset(WORD_START + one for one in own)) for own in starts)
         if joints := [frozenset([joint]) for joint in pairs if any(map(_says, joint))]:
             found.append(min(joints, key=_alone))
-    for ways in steps:
-        if isinstance(ways, tuple) and all(map(_choices, ways)):
+    for place, step in enumerate(steps):
+        mark = (WORD_START,) * _ends_between_words(steps[:place])
+        ways = [mark + way for way in step] if isinstance(step, tuple) else []
+        if ways and all(map(_choices, ways)):
             found.append(frozenset(joint for way in ways for joint in _choices(way)[0]))
     return sorted(dict.fromkeys(found), key=_alone)
+
+
+@cache
+def _ends_between_words(steps: Outline) -> bool:
+    """Whether a letter that comes next must start a word."""
+    if not steps or not (last := steps[-1]):
+        return False
+    if isinstance(last, tuple):
+        return all(_ends_between_words(steps[:-1] + way) for way in last)
+    if not (last := last.rstrip(OPTIONAL_GAP)):
+        return _ends_between_words(steps[:-1])
+    return not re.match(r"\w", chr(ord(last[-1]) % CASELESS))
 
 
 def _alone(choice: Choice) -> float:
@@ -343,6 +360,7 @@ def _written(joint: Joint) -> list[str]:
 def _anchored(joint: Joint) -> list[Joint]:
     """The joint, split by its opening marks. RE2 shares a mark among all that open with it."""
     lead, tail = joint if _says(joint[0]) else (joint[1], NOTHING)
+    tail = frozenset(one.replace(WORD_START, "") for one in tail)
     return [(group, tail) for group in _by_mark(lead)]
 
 
@@ -357,7 +375,7 @@ def _by_mark(lead: Literals) -> list[Literals]:
 @cache
 def _openings(literals: Literals) -> Literals:
     """RE2's word boundary only stands for the start of a word before an ASCII letter."""
-    idle = f"^(?:{WORD_START}(?![a-z])|{OPTIONAL_GAP})+"
+    idle = f"^(?:{WORD_START}(?![A-Za-z])|{OPTIONAL_GAP})+|(?<!^){WORD_START}"
     return frozenset(re.sub(idle, "", _one_gap(literal)) for literal in literals)
 
 

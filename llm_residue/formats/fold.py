@@ -25,6 +25,7 @@ _INLINE_TAG = regex(
     re.IGNORECASE,
 )
 _LOOK_ALIKES = {"’": "'", "ʼ": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
+_LOOK_ALIKES |= {"ſ": "s", "\u212a": "K"}  # RE2 takes these two for cases of ASCII letters
 
 _GAP_MARKS = b"\t\n\r\f*_~>#/-"
 _AS_SPACES = bytes.maketrans(_GAP_MARKS, b" " * len(_GAP_MARKS)).lower()
@@ -59,8 +60,6 @@ class Folded(MappedText):
 
 def plain(data: bytes) -> bytes:
     """In ASCII lower case, with a space for each mark that can stand between two words."""
-    if not data.isascii():  # RE2 takes these two for cases of ASCII letters
-        data = data.replace("ſ".encode(), b"s").replace("\u212a".encode(), b"k")
     return data.translate(_AS_SPACES)
 
 

@@ -60,7 +60,7 @@ def markdown_restarts(text: str, body: int) -> list[int]:
     position = body
     for start, end in (*_long_constructs(f"\n{text}", body), (len(text), 0)):
         gaps = _UNINDENTED_AFTER_BLANK.finditer(text, position, start + 1)
-        starts += [gap.end() for gap in gaps if text[gap.end()] not in ":~"]
+        starts += [place for place in map(re.Match.end, gaps) if text[place] not in ":~"]
         position = end
     return starts
 

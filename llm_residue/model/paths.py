@@ -14,8 +14,9 @@ def display_path(path: Path, start: Path | None = None) -> str:
 
 def project_root(path: Path) -> Path:
     """The file's git repository, or else the working folder that holds it, or its own."""
-    file = Path(os.path.abspath(path))
-    for folder in file.parents:
-        if os.path.exists(os.path.join(folder, ".git")):
-            return folder
-    return Path.cwd() if file.is_relative_to(Path.cwd()) else file.parent
+    above = folder = os.path.dirname(os.path.abspath(path))
+    while not os.path.exists(os.path.join(above, ".git")):
+        if above == (above := os.path.dirname(above)):
+            here = os.path.join(os.getcwd(), "")
+            return Path(here if os.path.join(folder, "").startswith(here) else folder)
+    return Path(above)

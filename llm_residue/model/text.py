@@ -47,9 +47,8 @@ class MappedText:
         start: int = 0,
         end: int | None = None,
     ) -> None:
-        self._earlier = None if isinstance(source, str) else source
+        text, self._earlier = (source, None) if isinstance(source, str) else (source.text, source)
         self._edits = [Edit(start, start)]
-        text = source if isinstance(source, str) else source.text
         pieces = []
         for edit in edits:
             if edit.start >= start:
@@ -93,6 +92,14 @@ class Lines:
     @cached_property
     def line_starts(self) -> list[int]:
         return line_starts(self.text)
+
+    def mentions(self, *words: str) -> bool:
+        """Whether the text holds one of these lower-case words, with ASCII letters in any case."""
+        return any(word.encode() in self._lowered for word in words)
+
+    @cached_property
+    def _lowered(self) -> bytes:
+        return self.text.encode(errors="replace").lower()  # many times faster than a text's
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, from 1."""

@@ -47,13 +47,14 @@ def is_generated(source: Source) -> bool:
     return any(
         passage.document.in_comment(mark.start(1))
         for passage in source.passages[:1]
+        if passage.mentions("@generated")
         for mark in _GENERATED.finditer(passage.text, 0, GENERATED_WITHIN)
     )
 
 
 def directives(passage: Passage) -> list[Directive]:
     """In order, with those of the embedded texts at their places in the passage."""
-    if "residue" not in passage.text.lower():
+    if not passage.mentions("residue"):
         return []
     found = {directive.start: directive for directive in _own_directives(passage)}
     for inner in passage.embedded:

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
-from llm_residue.model.paths import project_root
+from llm_residue.model.paths import display_path, project_root
 from llm_residue.rules.forms.match import Match
 
 _OPENING = 8  # blocks in which a page says what it is
@@ -39,7 +38,7 @@ _SETS_ROLE = (
     r"|helpful|senior|experienced|skilled|professional)\b"
     r"|Act as an? |Your (?:task|role) is |你是一[个位名])"
 )
-_ROLE_OPENER = r"You\W+are\W+(?:an?|the)\b|Act\W+as\b|Your\W+(?:task|role)|你是一"
+_ROLE_OPENERS = (r"You(?:\W+are\W+(?:an?|the)\b|r\W+(?:task|role))", r"Act\W+as\b", "你是一")
 _FIXTURE_PATH = (
     r"/_*(?:fixtures?|test[-_]?(?:data|files|cases)|snapshots)_*/|(?<!/docs)/_*tests?_*/.+/"
 )
@@ -132,13 +131,12 @@ def _in_code(document: Document, words: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _speaks_of_templates(document: Document) -> bool:
-    text = document.text.lower()
-    return any(word in text for word in _TEMPLATE_WORDS)
+    return document.mentions(*_TEMPLATE_WORDS)
 
 
 @lru_cache(maxsize=1)
 def _may_set_role(document: Document) -> bool:
-    return bool(re.search(_ROLE_OPENER, document.text))
+    return any(re.search(opener, document.text) for opener in _ROLE_OPENERS)
 
 
 def _earlier(match: Match) -> Iterator[Block]:
@@ -150,5 +148,4 @@ def _path_in_project(passage: Passage) -> str:
     """In lower case, after a slash. The folders that a project is kept in say nothing about it."""
     if not passage.path:
         return ""
-    file = Path(os.path.abspath(passage.path))
-    return f"/{file.relative_to(project_root(file)).as_posix().lower()}"
+    return f"/{display_path(passage.path, project_root(passage.path)).lower()}"

@@ -126,8 +126,7 @@ def _in_named_chat(match: Match) -> bool:
 
 @lru_cache(maxsize=1)
 def _names_a_chat(document: Document) -> bool:
-    text = document.text.lower()
-    return ("chat" in text or "conversation" in text) and bool(re.search(_NAMES_CHAT, text))
+    return document.mentions("chat", "conversation") and bool(re.search(_NAMES_CHAT, document.text))
 
 
 def _in_earlier_turn(match: Match) -> bool:
