@@ -12,6 +12,8 @@ from llm_residue.model.block import Block, Region, Role
 from llm_residue.model.text import Span
 
 _FENCES = ("```", "~~~")
+_LONGEST_CODE = 500_000  # characters between two comments that are read again whole
+_REACH = 2_000  # characters round an edit that are read in place of more
 
 
 class Program(Document):
@@ -41,12 +43,28 @@ class Program(Document):
         return next((span for span in comments if span[0] <= offset < span[1]), None)
 
     def surroundings(self, start: int, end: int, moves_lines: bool) -> Span:
-        """Lexing is slow, so only the comments are read again."""
+        """Lexing is slow, so only the span's comments, or those on each side of it, are read."""
         comments = self._comments_round(start)
         first, last = (bisect_right(comments, (edge, end + 1)) - 1 for edge in (start, end))
-        if first < 0 or comments[first][1] <= start:
-            return 0, len(self.text)
-        return self.line_span(comments[first][0])[0], max(end, comments[last][1]) + 1
+        top = self._bounds[self._part_at(start)] if first < 0 else self._lead_in(comments[first][0])
+        if first >= 0 and start < comments[first][1]:
+            return top, max(end, comments[last][1]) + 1
+        bottom = self._bounds[self._part_at(end) + 1]
+        if self.language == "yaml":  # what a line is depends on the indents above it
+            top = self._bounds[self._part_at(start)]
+        elif last + 1 < len(comments):
+            bottom = comments[last + 1][1] + 1
+        if bottom - top <= _LONGEST_CODE:
+            return top, bottom
+        # After a quote the text is read as code, where an edit can join the most marks.
+        near = max(start - _REACH, 0)
+        quote = max(self.text.rfind(quote, near, start) for quote in "\"'`")
+        return max(near, quote + 1), end + _REACH
+
+    def _lead_in(self, comment: int) -> int:
+        """Where a comment's line starts, unless the code before it is minified."""
+        line = self.line_span(comment)[0]
+        return line if comment - line <= _REACH else comment - 1
 
     def reread(self, text: str) -> Rereading:
         """All the code, and all the comments. A line of code follows, which no comment may take."""

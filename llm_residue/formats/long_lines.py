@@ -1,0 +1,97 @@
+"""Shorten the lines of minified code and of data, so that a slow lexer soon finds their comments.
+
+What is left out opens and closes nothing, whether it stands in code, a string or a comment.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from llm_residue.model.text import Edit, MappedText, Span
+
+LONG_LINE = 2_000  # characters
+LONG_RUN = 20_000  # of one repeated unit
+DATA_LINE = 200_000  # a line that is still this long after the other cuts
+
+_KEPT = 100  # characters on each side of a cut that may split a token
+_DEEPEST_GROUP = 4
+_QUOTES = "\"'`"
+# What can open or close a string, a comment, a pattern, or the code inside a string.
+_MARKS = rf"{_QUOTES}/\\#()\[\]{{}}<?-"
+# These count only in `--`, `?>`, and where a heredoc or a tag with attributes opens.
+_HARMLESS_MARK = r"-(?!-)|\?(?!>)|<(?!<[-~<]? ?[\"']?[A-Za-z_]{2}|[A-Za-z][\w.]* )"
+_PLAIN = rf"[^{_MARKS}]++|{_HARMLESS_MARK}"
+_ADDRESS = r"[\w.:/#?&=%+~@-]++"
+
+
+def _any_number(pattern: str) -> str:
+    """Before Python 3.11.5, a possessive repeat goes wrong without the atomic group."""
+    return f"(?:(?>{pattern}))*+"
+
+
+_EMPTY_OF_MARKS = "|".join(
+    f"{q}(?!{q}{q})(?:{_any_number(_PLAIN)}|{_ADDRESS}){q}(?!{q}{q})" for q in _QUOTES
+)
+_STRING = "|".join(q + f"(?!{q}{q})" + _any_number(rf"[^{q}\\]++|\\.") + q for q in "\"'")
+
+
+def shortened(code: str) -> MappedText:
+    short = MappedText(code, ())
+    cuts: Callable[[str, int, int], Iterator[Span]]
+    for cuts, length in ((_repeats, LONG_RUN), (_inert, LONG_LINE), (_data, DATA_LINE)):
+        lines = _longer_lines(short.text, length)
+        if edits := [Edit(*cut) for line in lines for cut in cuts(short.text, *line)]:
+            short = MappedText(short, edits)
+    return short
+
+
+def _longer_lines(code: str, length: int) -> Iterator[Span]:
+    """Each without its last character, so that a comment which runs to the end still does."""
+    start = 0
+    while start + length < len(code):
+        if (end := code.rfind("\n", start, start + length)) < 0:
+            end = code.find("\n", start) % (len(code) + 1)
+            yield start, start + len(code[start:end].rstrip()) - 1
+        start = end + 1
+
+
+def _repeats(code: str, start: int, end: int) -> Iterator[Span]:
+    """The middle of each long run of one unit, over which a lexer only goes round in a circle."""
+    while start + LONG_RUN < end:
+        last = start
+        if (again := code.find(code[start : start + _KEPT], start + 1, start + LONG_LINE)) > 0:
+            # Quotes come in twos, threes and fours, so a dozen units leave them as they were.
+            dozen = code[start:again] * 12
+            units = dozen * (_KEPT // len(dozen) + 1)
+            while code.startswith(units, last, end):
+                last += len(units)
+            if last - start > 2 * len(units) + LONG_RUN:
+                yield start + len(units), last - len(units)
+        start = last + LONG_LINE
+
+
+def _inert(code: str, start: int, end: int) -> Iterator[Span]:
+    """Items whose marks all come in pairs, and the middle of each long stretch with no mark."""
+    edge = f"[^,;{_MARKS}]"
+    stretch = rf"(?<!{edge}){edge}{{{_KEPT}}}({edge}+){edge}{{{_KEPT}}}"
+    cuts = re.compile(f"{_items(_EMPTY_OF_MARKS)}|{stretch}").finditer(code, start, end)
+    return (cut.span(cut.lastindex or 0) for cut in cuts)
+
+
+def _data(code: str, start: int, end: int) -> Iterator[Span]:
+    """Until the first mark that data lacks, we know what is a string, so it may hold anything."""
+    data = re.compile(_any_number(rf"{_PLAIN}|[()\[\]{{}}]|{_STRING}"))
+    end = next(data.finditer(code, start, end)).end()
+    cuts = re.compile(f"{_items(_STRING)}|({_STRING})").finditer(code, start, end)
+    return (cut.span() for cut in cuts if not cut.lastindex)
+
+
+@cache
+def _items(string: str) -> str:
+    """From one comma or semicolon to another, after both of which a lexer expects the same."""
+    group = "(?!)"
+    for _ in range(_DEEPEST_GROUP):
+        inside = _any_number(f"{_PLAIN}|{string}|{group}")
+        group = rf"[({{]{inside}[)}}]|\[{inside}\]"
+    item = _any_number(rf"[^,;{_MARKS}]++|{_HARMLESS_MARK}|{string}|{group}")
+    return f"(?<=[,;])(?:(?>{item}[,;]))++"
