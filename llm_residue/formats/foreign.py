@@ -10,7 +10,12 @@ from llm_residue.formats.loose_tables import parted_tables, tab_tables
 from llm_residue.formats.permalinks import permalinks
 from llm_residue.formats.signs import is_markdown, is_rst, outside_fences
 from llm_residue.formats.source import Passage
-from llm_residue.formats.stray_marks import doubled_headings, parted_links, stray_asterisks
+from llm_residue.formats.stray_marks import (
+    doubled_headings,
+    parted_links,
+    run_in_lists,
+    stray_asterisks,
+)
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Repair, Span
 
@@ -44,6 +49,7 @@ Kind = Literal[
     "tab-table",
     "parted-table",
     "parted-link",
+    "run-in-list",
     "doubled-heading",
     "stray-asterisks",
 ]
@@ -73,6 +79,7 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
         for table in parted_tables(passage):
             yield Foreign("parted-table", *passage.line_span(table.start), (table,))
         yield from (Foreign("parted-link", *span) for span in parted_links(passage))
+        yield from (Foreign("run-in-list", *span) for span in run_in_lists(passage))
         for kind, finder in _SURPLUS_MARKS.items():
             for span in finder(passage):
                 yield Foreign(kind, *span, (Repair(*span, safe=False),))

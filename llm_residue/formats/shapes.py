@@ -17,11 +17,11 @@ _NAME = r"[A-Za-z_$][\w$.]*"
 _TYPES = rf"(?:{_NAME}(?:<[\w<>, ?]*>|\[\])? \*?){{0,4}}"
 _REST = r"(?:.*[^ \n])?"  # of a line, without the spaces at its end
 _CALL = r"(?:print|\w+\.[\w.]+|[a-z]+_\w+)\(.*\)"
-_OPENS_BLOCK = (
-    rf"{_TYPES}(?:{_NAME} ?\(.*|{_NAME} = .*|[.#]?[A-Za-z_][\w.<>-]* )\{{"
-    rf"|{_TYPES}{_NAME} = [\w.]*[(\[]+"
-    r"|(?:async )?def \w+\(.*\)(?: -> .+)?:|class \w+(?:\(.*\))?:"
+_OPENS_BRACKET = (
+    rf"(?:{_NAME} ?\(.*|{_NAME} = .*|[.#]?[A-Za-z_][\w.<>-]* )\{{|{_NAME} = [\w.]*[(\[]+"
 )
+_DEFINES = r"(?:async )?def \w+\(.*\)(?: -> .+)?:|class \w+(?:\(.*\))?:"
+_OPENS_BLOCK = rf"{_TYPES}(?:{_OPENS_BRACKET})|{_DEFINES}"
 _COMMAND = (
     r"sudo [-a-z]+|(?:pip3?|npm|apt|apt-get|brew|yum) (?:install|run|update)"
     r"|git (?:clone|add|commit|push|pull|checkout|fetch|merge|remote|config)"
@@ -29,8 +29,8 @@ _COMMAND = (
 )
 _STATEMENT = "|".join(
     (
-        _OPENS_BLOCK,
-        rf"{_TYPES}{_NAME}(?:\(.*\)| [-+]?= \S.*);(?: *//{_REST})?",
+        _DEFINES,
+        rf"{_TYPES}(?:{_OPENS_BRACKET}|{_NAME}(?:\(.*\)| [-+]?= \S.*);(?: *//{_REST})?)",
         rf"(?:[\w.]+(?:, \w+)* = )?{_CALL}(?: +#{_REST})?",
         rf"(?:const|let|var) {_NAME} = {_REST}|[a-z_]\w* = [A-Z][a-z]\w+\(.*\)",
         r"import [a-z][\w.]*(?: as \w+|;)?|from [\w.]+ import [\w, ]*[\w*]",
@@ -75,6 +75,8 @@ FLATTENED_CODE = rf"[ \t]*`(?:{_LOST_BREAK}){_IN_SPAN}` *$"
 # People write two short statements on one line, and seldom three that declare or call.
 _ENDED = r"[\w.<>\[\] ]+(?: = |\()[^`;\n]+; +"
 FLATTENED_CODE += rf"|[ \t]*`(?:{_ENDED}){{2,}}[^`\n]*[;}}]` *$"
+# Single backticks round three lines or more.
+FLATTENED_CODE += r"|`[^`\n]*[;{)] *\n[^`\n]+\n[^`]*` *$"
 
 _CELL = r"[^\s|>*+-][^\t\n]*"
 _TAB_ROW = rf"{_CELL}(?:\t{_CELL})+\n"
@@ -84,14 +86,20 @@ PARTED_LINK = r" *\n\]\(https?://[^\s)]+\)"
 DOUBLED_HEADING = r"#{1,6} ##+ [^\s#]"
 # After a heading of one word, the two may call a footnote.
 STRAY_ASTERISKS = r"(?:#{1,6} +[^\s*]+ [^*\n]*[^\s*\\/`])?\*\* *$"
+# People put a dash after a label too, so only the items that follow show it to be a list's.
+_LABEL = r"[ \t]*(?:[-*] +|\d+\. +)?\*\*[^*\n]+"
+RUN_IN_LIST = (
+    rf"{_LABEL}[:?]\*\* \* \S"
+    rf"|{_LABEL}:\*\* (?:- \S.*\n(?: *\n)?    - |1\. \S.*\n(?: *\n)? +2\. )"
+    r"|(?:\*\*)?[\w ]+:(?:\*\*)? [-*] [A-Z*][^\n$]+\. [-*] [A-Z*][^\n$]+\. [-*] [A-Z*]"
+)
 TAB_ITEM = r"\t1\.\t"
 _HASH_MARK = r"#.*(?:[a-z?!)]# *$|#\]\(h)"
 
 _CODE = UNFENCED_CODE, FLATTENED_CODE
 _TABLES = TAB_TABLE, PARTED_TABLE
-ANY = "|".join(
-    (*_CODE, *_TABLES, PARTED_LINK, DOUBLED_HEADING, STRAY_ASTERISKS, TAB_ITEM, _HASH_MARK)
-)
+_MARKS = PARTED_LINK, DOUBLED_HEADING, STRAY_ASTERISKS, RUN_IN_LIST, TAB_ITEM, _HASH_MARK
+ANY = "|".join((*_CODE, *_TABLES, *_MARKS))
 _DRAWING = regex(r"\n[ ]{0,3}(?:│ *)*[├└┌]─.*[^ \n] ?\n[ ]{0,3}[│├└]")
 
 

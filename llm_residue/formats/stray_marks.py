@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from llm_residue.formats import shapes
-from llm_residue.formats.loose_code import shown_text
+from llm_residue.formats.loose_code import is_paragraph, shown_text
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 _FOOTNOTE = regex(r"\n(?:\\\*\\\*|\*\* \S)")
+_RUN_IN = regex(r"(?P<indent>[ \t]*)(?P<label>.*?[:?：](?:\*\*)?) (?P<mark>[-*]|1\.)(?= )")
 _POINTER = regex(r"\b(?:char|void|int|long|float|double|\w+_t|[A-Z]\w*[a-z][A-Z]\w*|[A-Z])\*\*")
 
 
@@ -36,6 +37,20 @@ def parted_links(passage: Passage) -> Iterator[Span]:
     """A website's link may hold whole paragraphs, and Markdown's cannot."""
     for start, end, _ in _shown(passage, shapes.PARTED_LINK):
         yield passage.text.index("]", start), end
+
+
+def run_in_lists(passage: Passage) -> Iterator[Span]:
+    """The label, and the mark of a list's first item, which has lost its own line."""
+    text = passage.text
+    for start, end in shapes.find_shape(shapes.RUN_IN_LIST, shown_text(passage)):
+        if not (label := _RUN_IN.match(text, start, end)):
+            continue
+        document = passage.document
+        block = document.block_at(label.end())
+        # At the same depth as the label, the items below are its fellows.
+        is_nested = label["mark"] != "-" or label["indent"] == "" or "\n" not in text[start:end]
+        if is_nested and is_paragraph(passage, block) and document.zone_at(label.end()) == "prose":
+            yield label.start("label"), label.end()
 
 
 def _shown(passage: Passage, shape: str) -> Iterator[tuple[int, int, Block]]:

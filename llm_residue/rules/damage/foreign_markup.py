@@ -31,6 +31,8 @@ _MESSAGES: dict[Kind, str] = {
     "hyphens. Remove those lines.",
     "parted-link": "ends a link that has a blank line inside, so it shows as brackets and an "
     "address. Put the link on one line.",
+    "run-in-list": "has a list's mark in the middle of its line, where it shows as text. "
+    "Start each item on a line of its own.",
     "doubled-heading": "is a second heading mark, which shows in the heading. Remove it.",
     "stray-asterisks": "has no partner in its block, and shows as asterisks. Remove it.",
 }
@@ -49,7 +51,7 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
 
 def _is_shown_on_purpose(passage: Passage, found: Foreign) -> bool:
     """Escapes are also how a page about markup shows some."""
-    if found.kind in ("tab-table", "parted-table"):
+    if found.kind in ("tab-table", "parted-table", "run-in-list"):
         return is_prompt(passage)  # a model reads the source, and sees no damage
     if not found.kind.startswith(("escaped", "doubled", "stray")):
         return False

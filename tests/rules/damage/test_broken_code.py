@@ -110,6 +110,12 @@ def test_a_page_that_renders_well_has_no_finding(text):
     assert found(text) == []
 
 
+def test_single_backticks_round_several_lines_are_found():
+    span = "`int read() {\n    return 4;\n}`"
+    assert found(span) == [("flattened-code", 3, span)]
+    assert found("`read(port,\nunit)`") == []
+
+
 def test_front_matter_gives_no_sign(monkeypatch):
     monkeypatch.setattr("llm_residue.formats.source.read_document", None)
     assert check_text("---\ngauge:\n  port: 4\n  unit: m\n---\n\nIt drifts.\n") == []
