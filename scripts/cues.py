@@ -49,7 +49,7 @@ WIDEST_CLASS = 16
 MOST_LITERALS = 80
 LENGTHS = (1, 4, 7, 11)  # how far a literal may reach on each side of a place
 PAGE = 2_000  # words
-NEEDLESS_RUN = 1500  # running a form on every page costs as much as this many bytes of cues
+NEEDLESS_RUN = 900  # running a form on every page costs as much as this many bytes of cues
 # A rough order of frequency in technical writing, as the bits that each word of a row takes.
 COMMON = {
     0: "http https com org io www github",

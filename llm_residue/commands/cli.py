@@ -6,6 +6,7 @@ import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 
 from llm_residue.model.errors import ResidueError
@@ -20,18 +21,19 @@ COMMANDS = {
     "rules": "list the rules, or explain one",
     "server": "run a language server on standard input and output",
 }
+# argparse makes one for every argument, and to ask the terminal's width it imports `shutil`.
+_Help = partial(argparse.HelpFormatter, width=80)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(
-        prog="llm-residue", description="Find what text pasted from a language model leaves behind."
-    )
+    about = "Find what text pasted from a language model leaves behind."
+    parser = argparse.ArgumentParser("llm-residue", description=about, formatter_class=_Help)
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(dest="command", title="commands")
     if argv and argv[0] in COMMANDS:
         command = import_module(f"llm_residue.commands.{argv[0]}")
-        chosen = commands.add_parser(argv[0], description=COMMANDS[argv[0]])
+        chosen = commands.add_parser(argv[0], description=COMMANDS[argv[0]], formatter_class=_Help)
         command.add_arguments(chosen)
         return run_command(command.run, chosen.parse_intermixed_args(argv[1:]))
     for name, summary in COMMANDS.items():

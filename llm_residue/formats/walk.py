@@ -30,6 +30,7 @@ class Walk:
         self._is_declared = is_declared  # asked about the files whose names we do not know
         self.notices: list[Notice] = []
         self._folder = folder
+        self._prefix = os.path.join(folder, "")
         self._found: set[str] = set()  # relative to the folder
         self._repositories: set[str] = set()
         self._stderr: int | None = None  # the real one, while it is muted
@@ -95,7 +96,7 @@ class Walk:
 
     def _visit(self, name: str) -> bool:
         """Note an entry, and tell whether it is a folder to enter."""
-        path = os.path.join(self._folder, name)
+        path = self._prefix + name
         if not os.path.isdir(path):
             if self._is_read(name):
                 self._found.add(name)
@@ -112,11 +113,10 @@ class Walk:
         return False
 
     def _is_read(self, name: str) -> bool:
-        path = os.path.join(self._folder, name)
-        return bool(format_of(os.path.basename(name)) or self._is_declared(path))
+        return bool(format_of(name.rpartition(os.sep)[2]) or self._is_declared(self._prefix + name))
 
     def _look_into(self, folder: str) -> None:
-        for name in os.listdir(os.path.join(self._folder, folder)):
+        for name in os.listdir(self._prefix + folder):
             if name == ".git":
                 self._repositories.add(folder)
             # The walker drops a name that is not UTF-8, with all that is below it.
@@ -133,7 +133,7 @@ class Walk:
 
     def _add_all(self, name: str) -> None:
         if self._visit(name):
-            for below in os.listdir(os.path.join(self._folder, name)):
+            for below in os.listdir(self._prefix + name):
                 self._add_all(os.path.join(name, below))
 
     def _add_tracked(self, repository: str) -> None:

@@ -53,4 +53,4 @@ class Settings(NamedTuple):
         return matching[-1] if matching else None
 
     def excludes(self, path: Path) -> bool:
-        return any(glob.matches(path) for glob in self.exclude)
+        return bool(self.exclude) and any(glob.matches(path) for glob in self.exclude)

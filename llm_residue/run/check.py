@@ -20,7 +20,7 @@ def check_source(source: Source, settings: Settings) -> list[Finding]:
     levels = severities(settings, source.path)
     with reading(source.path):
         problems = unsuppressed(source, find_problems(Page(source, settings, levels)), settings)
-        return locate(source, with_final_edits(source, problems), levels)
+        return locate(source, with_final_edits(source, problems), levels) if problems else []
 
 
 def unsuppressed(source: Source, problems: list[Problem], settings: Settings) -> list[Problem]:

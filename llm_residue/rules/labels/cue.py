@@ -4,4 +4,5 @@ CUES = ("AI SECTION", "@ai-generated", "@partially-generated")
 
 
 def has_label_cue(text: str) -> bool:
-    return any(cue in text for cue in CUES)
+    # A search for one character is many times faster than one for a word.
+    return any(cue[0] in text and cue in text for cue in CUES)

@@ -34,7 +34,8 @@ class SettingsFinder:
         self._defaults = Settings(baseline=Path(BASELINE_NAME).absolute())
 
     def for_folder(self, folder: str) -> Settings:
-        return self._nearest(os.path.abspath(folder)) or self._defaults
+        absolute = folder if folder in self._found else os.path.abspath(folder)
+        return self._nearest(absolute) or self._defaults
 
     def _nearest(self, folder: str) -> Settings | None:
         if folder not in self._found:
