@@ -12,11 +12,10 @@ from llm_residue.commands.progress import with_progress
 from llm_residue.commands.scope import Scope, add_scope_arguments
 from llm_residue.commands.streams import read_stdin
 from llm_residue.commands.workers import checked
-from llm_residue.formats.source import Source, read_source
+from llm_residue.formats.source import decoded, read_source
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError, ResidueError
 from llm_residue.model.settings import Mode
-from llm_residue.model.text import decode, encode
 from llm_residue.run.decide import decide
 from llm_residue.run.files import files_to_check
 from llm_residue.run.settings.load import load_settings
@@ -111,11 +110,11 @@ def _check_stdin(path: Path, arguments: argparse.Namespace, scope: Scope, tally:
         if is_excluded or (arguments.skip_unsupported and not format):
             return
         with tally.file(path):
-            source = Source(decode(data), path, format)
+            source = decoded(data, path, format)
             source, findings = Mender(arguments, scope, tally).mend(source, settings, saves=False)
             tally.add(path, findings, settings)
             tally.notices += source.notices
-            data = encode(source.text)
+            data = source.data
     finally:
         if arguments.fix:
             sys.stdout.buffer.write(data)

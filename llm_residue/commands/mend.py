@@ -33,9 +33,9 @@ class Mender:
 
             write_diff(source.path, source.text, fixed.text)
             return source, findings
-        if saves and fixed.text != source.text:
+        if saves and fixed is not source:
             from llm_residue.run.fix.save import save
 
-            save(source.path, fixed.text, source.text)
+            save(source.path, fixed.data, source.data)
         self._tally.fixed += sum(finding.can_mend(self._unsafe) for finding in findings)
         return fixed, remaining

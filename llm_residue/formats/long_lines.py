@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from llm_residue.model.regex import any_number
 from llm_residue.model.text import Edit, MappedText, Span
 
 LONG_LINE = 2_000  # characters
@@ -22,17 +23,10 @@ _MARKS = rf"{_QUOTES}/\\#()\[\]{{}}<?-"
 _HARMLESS_MARK = r"-(?!-)|\?(?!>)|<(?!<[-~<]? ?[\"']?[A-Za-z_]{2}|[A-Za-z][\w.]* )"
 _PLAIN = rf"[^{_MARKS}]++|{_HARMLESS_MARK}"
 _ADDRESS = r"[\w.:/#?&=%+~@-]++"
-
-
-def _any_number(pattern: str) -> str:
-    """Before Python 3.11.5, a possessive repeat goes wrong without the atomic group."""
-    return f"(?:(?>{pattern}))*+"
-
-
 _EMPTY_OF_MARKS = "|".join(
-    f"{q}(?!{q}{q})(?:{_any_number(_PLAIN)}|{_ADDRESS}){q}(?!{q}{q})" for q in _QUOTES
+    f"{q}(?!{q}{q})(?:{any_number(_PLAIN)}|{_ADDRESS}){q}(?!{q}{q})" for q in _QUOTES
 )
-_STRING = "|".join(q + f"(?!{q}{q})" + _any_number(rf"[^{q}\\]++|\\.") + q for q in "\"'")
+_STRING = "|".join(q + f"(?!{q}{q})" + any_number(rf"[^{q}\\]++|\\.") + q for q in "\"'")
 
 
 def shortened(code: str) -> MappedText:
@@ -80,7 +74,7 @@ def _inert(code: str, start: int, end: int) -> Iterator[Span]:
 
 def _data(code: str, start: int, end: int) -> Iterator[Span]:
     """Until the first mark that data lacks, we know what is a string, so it may hold anything."""
-    data = re.compile(_any_number(rf"{_PLAIN}|[()\[\]{{}}]|{_STRING}"))
+    data = re.compile(any_number(rf"{_PLAIN}|[()\[\]{{}}]|{_STRING}"))
     end = next(data.finditer(code, start, end)).end()
     cuts = re.compile(f"{_items(_STRING)}|({_STRING})").finditer(code, start, end)
     return (cut.span() for cut in cuts if not cut.lastindex)
@@ -91,7 +85,7 @@ def _items(string: str) -> str:
     """From one comma or semicolon to another, after both of which a lexer expects the same."""
     group = "(?!)"
     for _ in range(_DEEPEST_GROUP):
-        inside = _any_number(f"{_PLAIN}|{string}|{group}")
+        inside = any_number(f"{_PLAIN}|{string}|{group}")
         group = rf"[({{]{inside}[)}}]|\[{inside}\]"
-    item = _any_number(rf"[^,;{_MARKS}]++|{_HARMLESS_MARK}|{string}|{group}")
+    item = any_number(rf"[^,;{_MARKS}]++|{_HARMLESS_MARK}|{string}|{group}")
     return f"(?<=[,;])(?:(?>{item}[,;]))++"

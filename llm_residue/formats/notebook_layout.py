@@ -28,8 +28,9 @@ class JsonString(NamedTuple):
 class NotebookLayout(Lines):
     """The text must already have parsed as a notebook."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_ascii: bool) -> None:
         self.text = text
+        self._is_ascii = is_ascii  # its writer escapes all other characters
         top = self._members(self._skip(int(text.startswith(BOM))))
         self._is_format_3 = "cells" not in top
         if "cells" in top:
@@ -40,16 +41,16 @@ class NotebookLayout(Lines):
         self._strings: dict[int, list[JsonString]] = {}
         self._decoded: dict[JsonString, MappedText] = {}
 
-    def file_line(self, cell: int, offset: int) -> int:
+    def file_offset(self, cell: int, offset: int) -> int:
         string = self._strings_of(cell)[self._index(cell, offset)]
-        return self.position(self._file_span(string, offset, offset)[0])[0]
+        return self._file_span(string, offset, offset)[0]
 
     def file_edits(self, cell: int, edit: Edit) -> Iterator[Edit]:
         """A cell's source is a list of strings, and one edit can touch several of them."""
         strings = self._strings_of(cell)
         first = self._index(cell, edit.start)
         touched = range(first, max(first, self._index(cell, edit.end - 1)) + 1)
-        escaped = self.text.isascii() or not edit.text.isprintable()
+        escaped = self._is_ascii or not edit.text.isprintable()
         text = json.dumps(edit.text, ensure_ascii=escaped)[1:-1]
         first_kept = 0 if text or edit.start else min(touched.stop, len(strings) - 1)
         if strings[touched[-1]].last > edit.end:

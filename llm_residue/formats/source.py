@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,13 +14,14 @@ from llm_residue.formats.inset import Inset
 from llm_residue.formats.table import CATALOG, format_of, has_cells, is_program, read_document
 from llm_residue.model.errors import FileError, Notice, reading
 from llm_residue.model.finding import Finding
-from llm_residue.model.text import BOM, Edit, Lines, MappedText, Span, decode
+from llm_residue.model.text import BOM, Edit, Lines, MappedText, Span, decode, encode
 
 if TYPE_CHECKING:
     from llm_residue.formats.document import Document
     from llm_residue.formats.notebook_layout import NotebookLayout
 
 MAX_FILE_BYTES = 160_000_000  # parsing takes many times a file's size in memory
+LARGE_NOTEBOOK = 10_000_000  # bytes
 
 
 class Passage(Lines):
@@ -134,7 +135,8 @@ class Source:
     """A file's text. The format follows from the name unless it is given."""
 
     def __init__(self, text: str, path: Path, format: str | None = None) -> None:
-        self.text = text
+        self._read = text
+        self.has_bom = text.startswith(BOM)
         self.path = path
         self.format = format or _known_format(path)
         if "\0" in text:
@@ -148,6 +150,21 @@ class Source:
             self.passages = [Passage(text, self.format)]
         for passage in self.passages:
             passage.path = path
+
+    @property
+    def text(self) -> str:
+        """As it is saved. Rules ask the passages, since a notebook's outputs can be huge."""
+        return self._read
+
+    @cached_property
+    def data(self) -> bytes:
+        return encode(self.text)
+
+    def holds(self, words: str) -> bool:
+        return any(words in passage.text for passage in self.passages)
+
+    def edited(self, edits: Sequence[Edit]) -> "Source":
+        return Source(MappedText(self.text, edits).text, self.path, self.format)
 
     @property
     def texts(self) -> Iterator[Passage]:
@@ -165,7 +182,7 @@ class Source:
     @property
     def notices(self) -> list[Notice]:
         message = "is not UTF-8, so only its ASCII text was checked. Save it as UTF-8."
-        return [] if _is_utf8(self.text) else [Notice(self.path, message)]
+        return [] if self._is_utf8() else [Notice(self.path, message)]
 
     def saved_edits(self, passage: Passage, edits: Iterable[Edit]) -> tuple[Edit, ...]:
         """A passage's edits, as edits to the file as it is saved."""
@@ -191,15 +208,19 @@ class Source:
 
     def file_line(self, passage: Passage, offset: int) -> int | None:
         """For an offset in a cell, the line of the JSON file."""
-        if not passage.cell:
-            return None
-        return self._layout.file_line(passage.cell, passage.saved_span(offset, offset)[0])
+        return self._layout.position(self._in_json(passage, offset))[0] if passage.cell else None
+
+    def _in_json(self, cell: Passage, offset: int) -> int:
+        return self._layout.file_offset(cell.cell or 0, cell.saved_span(offset, offset)[0])
+
+    def _is_utf8(self) -> bool:
+        return is_utf8(self.text)
 
     @cached_property
     def _layout(self) -> "NotebookLayout":
         from llm_residue.formats.notebook_layout import NotebookLayout
 
-        return NotebookLayout(self.text)
+        return NotebookLayout(self.text, self.text.isascii())
 
 
 def read_source(path: Path, format: str | None = None) -> Source:
@@ -212,9 +233,18 @@ def read_source(path: Path, format: str | None = None) -> Source:
         check_size(status.st_size, path)
         format = format or _known_format(path)
         with open(path, "rb", buffering=0) as file, reading(path):
-            return Source(decode(file.readall()), path, format)
+            return decoded(file.readall(), path, format)
     except OSError as error:
         raise FileError(f"cannot be read: {error.strerror}.", path) from error
+
+
+def decoded(data: bytes, path: Path, format: str | None = None) -> Source:
+    format = format or _known_format(path)
+    if len(data) > LARGE_NOTEBOOK and has_cells(format):
+        from llm_residue.formats.large_notebook import LargeNotebook
+
+        return LargeNotebook(data, path, format)
+    return Source(decode(data), path, format)
 
 
 def check_size(size: int, path: Path) -> None:
@@ -222,7 +252,7 @@ def check_size(size: int, path: Path) -> None:
         raise FileError(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", path)
 
 
-def _is_utf8(text: str) -> bool:
+def is_utf8(text: str) -> bool:
     try:
         return text.isascii() or bool(text.encode())
     except UnicodeEncodeError:
@@ -231,7 +261,7 @@ def _is_utf8(text: str) -> bool:
 
 def _nul_cause(text: str) -> str:
     first = text.index("\0")
-    if text.count("\0", 0, 6) > 1 or not _is_utf8(text[:first]):
+    if text.count("\0", 0, 6) > 1 or not is_utf8(text[:first]):
         return "holds NUL bytes, so it is UTF-16 or binary. Save it as UTF-8."
     before = Passage(text[:first], "")
     line, column = before.position(len(before.text))

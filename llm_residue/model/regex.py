@@ -16,3 +16,8 @@ class _Deferred:
 def regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """For a module's constants, in place of `re.compile`. Call its methods, not those of `re`."""
     return cast("re.Pattern[AnyStr]", _Deferred(source, flags))
+
+
+def any_number(pattern: str) -> str:
+    """A possessive repeat. Before Python 3.11.5, it goes wrong without the atomic group."""
+    return f"(?:(?>{pattern}))*+"

@@ -47,6 +47,7 @@ class MappedText:
         start: int = 0,
         end: int | None = None,
     ) -> None:
+        self._earlier: MappedText | None
         text, self._earlier = (source, None) if isinstance(source, str) else (source.text, source)
         self._edits = [Edit(start, start)]
         pieces = []

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from llm_residue.formats.source import Source
 from llm_residue.model.finding import Finding, printable
-from llm_residue.model.text import MappedText, Span, legible, line_starts
+from llm_residue.model.text import Span, legible, line_starts
 from llm_residue.report.diff import LineMatcher
 from llm_residue.rules.addresses import starred
 from llm_residue.run.fix.review import difference
@@ -24,7 +24,7 @@ Row = tuple[str, str, Text]  # a line's number, its sign and its text
 def in_context(source: Source, finding: Finding) -> Table:
     """Of a notebook it shows the cell, not the JSON."""
     passage, span = source.place_of(finding)
-    fixed = Source(MappedText(source.text, finding.edits).text, source.path, source.format)
+    fixed = source.edited(finding.edits)
     changed = next(other for other in fixed.passages if other.cell == passage.cell)
     old, new = (_Side(starred(legible(one.text))) for one in (passage, changed))
     table = Table.grid(padding=(0, 1))

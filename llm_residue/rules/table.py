@@ -130,7 +130,7 @@ _TABLE = (
         "warning",
         "A malformed AI-section label.",
         module="labels.rule",
-        cue=lambda page: has_label_cue(page.source.text),
+        cue=lambda page: any(has_label_cue(one.text) for one in page.source.passages),
         amends=True,
     ),
     # It has no forms, so it is never cued. Its findings come from applying the suppressions.

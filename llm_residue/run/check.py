@@ -7,7 +7,7 @@ from llm_residue.formats.source import Embedded, Passage, Source
 from llm_residue.model.errors import reading
 from llm_residue.model.finding import Finding, Place, Severity, quote
 from llm_residue.model.settings import Settings
-from llm_residue.model.text import BOM, Edit, MappedText, legible
+from llm_residue.model.text import Edit, MappedText, legible
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
 from llm_residue.rules.table import amended, find_problems, severities
@@ -26,7 +26,7 @@ def check_source(source: Source, settings: Settings) -> list[Finding]:
 def unsuppressed(source: Source, problems: list[Problem], settings: Settings) -> list[Problem]:
     """Give all of a file's problems in one call, so that unused suppressions are known."""
     problems = amended(Page(source, settings), problems)
-    if not problems and "llm-residue:" not in source.text:
+    if not problems and not source.holds("llm-residue:"):
         return []
     from llm_residue.run.directives import is_generated
     from llm_residue.run.suppress import suppress
@@ -118,6 +118,6 @@ def _finding(source: Source, problem: Problem, severity: Severity, text: str) ->
         file_line=source.file_line(passage, start),
         link=problem.link,
         form=problem.form,
-        after_bom=source.text.startswith(BOM),
+        after_bom=source.has_bom,
         place=_place(problem),
     )

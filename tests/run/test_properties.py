@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from llm_residue import FileError, check_text, fix_text
 from llm_residue.formats.source import Source
 from llm_residue.rules.forms.catalog import catalog
-from llm_residue.run.fix.apply import apply_edits
+from llm_residue.run.fix.apply import compatible_edits
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -99,7 +99,7 @@ def test_fixing_changes_only_the_reported_spans(file):
     for finding in filter(lambda finding: finding.fixable, findings):
         start, end = offsets(text, finding)
         outside[start:end] = "\0" * (end - start)
-    fixed = apply_edits(Source(text, Path(name)), findings)
+    fixed = Source(text, Path(name)).edited(compatible_edits(findings, False)).text
     padding = re.compile(r"&#8203;|&amp;|[\s\u200b>?&:`*_#/\\]")
     kept = re.split("\0+", padding.sub("", "".join(outside)))
     assert re.fullmatch(".*".join(map(re.escape, kept)), padding.sub("", fixed))

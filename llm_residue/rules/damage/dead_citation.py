@@ -113,7 +113,8 @@ def _follows_words(match: Match) -> bool:
 @lru_cache(maxsize=1)
 def _variables(page: Page) -> set[str]:
     """The names that the page's code sets or subscripts, or that its text plainly does."""
-    names = set(re.findall(r"\b(\w+)\[(?:0|[a-z])\]", page.source.text))
+    text = "\n".join(passage.text for passage in page.source.passages)
+    names = set(re.findall(r"\b(\w+)\[(?:0|[a-z])\]", text))
     for passage in page.source.texts:
         for code in (*code_blocks(passage), *code_spans(passage.document)):
             names.update(re.findall(r"\b(\w+)(?:\[| =)", code.text))

@@ -37,7 +37,7 @@ def read_labels(text: str, path: Path | str = "text.md") -> Labels | None:
 
 
 def labels_of(source: Source) -> Labels | None:
-    if not has_label_cue(source.text):
+    if not any(has_label_cue(passage.text) for passage in source.passages):
         return None
     from llm_residue.rules.labels.outline import outline_of
 

@@ -38,7 +38,7 @@ def invented_in_python(source: Source, package: Package) -> Iterator[tuple[Passa
     root = tuple(package.name.split("."))
     examples = Examples()
     imported = re.compile(rf"(?:from|import|,)\s+{re.escape(root[0])}\b")
-    if ">>>" in source.text and (module := module_name(source.path, package)):
+    if source.holds(">>>") and (module := module_name(source.path, package)):
         examples.enter_module(module, source.passages[0].text)
     elif not any(imported.search(passage.text) for passage in source.passages):
         return

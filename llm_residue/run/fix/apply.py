@@ -6,7 +6,7 @@ from collections.abc import Callable
 from llm_residue.formats.source import Source
 from llm_residue.model.errors import FileError
 from llm_residue.model.finding import Finding
-from llm_residue.model.text import Edit, MappedText
+from llm_residue.model.text import Edit
 
 MAX_PASSES = 20
 
@@ -23,17 +23,17 @@ def fix_source(
     """
     findings = check(source) if findings is None else findings
     for _ in range(MAX_PASSES + 1):
-        text = apply_edits(source, findings, unsafe)
-        if text == source.text:
+        edits = compatible_edits(findings, unsafe)
+        if not edits or _texts(edited := source.edited(edits)) == _texts(source):
             return source, findings
-        source = Source(text, source.path, source.format)
+        source = edited
         findings = check(source)
     message = f"nests residue more than {MAX_PASSES} deep, so it was left as it is."
     raise FileError(message, source.path)
 
 
-def apply_edits(source: Source, findings: list[Finding], unsafe: bool = False) -> str:
-    return MappedText(source.text, compatible_edits(findings, unsafe)).text
+def _texts(source: Source) -> list[str]:
+    return [passage.saved for passage in source.passages]
 
 
 def compatible_edits(findings: list[Finding], unsafe: bool) -> list[Edit]:

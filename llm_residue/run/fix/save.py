@@ -10,10 +10,10 @@ from llm_residue.model.errors import FileError
 from llm_residue.model.text import encode
 
 
-def save(path: Path, text: str, was: str | None) -> None:
+def save(path: Path, text: str | bytes, was: str | bytes | None) -> None:
     """`was` is the text that was read from the file, or None if there was no file."""
     target = Path(os.path.realpath(path))  # a symlink stays a symlink
-    read = None if was is None else encode(was)
+    read = encode(was) if isinstance(was, str) else was
     try:
         if was is not None and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
             raise FileError("is read-only, so it was left as it is.", path)
@@ -22,7 +22,7 @@ def save(path: Path, text: str, was: str | None) -> None:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".llm-residue-") as folder:
             draft = Path(folder, "new")
             with draft.open("wb") as file:
-                file.write(encode(text))
+                file.write(encode(text) if isinstance(text, str) else text)
                 file.flush()
                 os.fsync(file.fileno())
             if was is not None:

@@ -24,7 +24,7 @@ def suppression_edits(
     most_kept = -1
     for plan in placements(passage, span, finding.rule):
         edits = source.saved_edits(passage, plan)
-        edited = Source(MappedText(source.text, edits).text, source.path, source.format)
+        edited = source.edited(edits)
         back = MappedText(passage.text, plan).source_offset
         kept = {
             (cell, back(offset) if cell == finding.cell else offset, rule)

@@ -10,7 +10,7 @@ from pathlib import Path
 from subprocess import CalledProcessError
 
 from llm_residue.formats.git import git
-from llm_residue.formats.source import MAX_FILE_BYTES, Source
+from llm_residue.formats.source import MAX_FILE_BYTES, Source, decoded
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError, ResidueError
 from llm_residue.model.finding import quote
@@ -92,7 +92,7 @@ class Base:
                 raise ResidueError(remedy)
             data = answers.read(int(size) + 1)[:-1]
             with suppress(FileError):
-                sources.append(Source(decode(data), path, format))
+                sources.append(decoded(data, path, format))
         return sources
 
     def _merge_base(self, ref: str) -> str:

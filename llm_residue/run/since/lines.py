@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.finding import Finding
-from llm_residue.run.fix.apply import apply_edits
+from llm_residue.run.fix.apply import compatible_edits
 
 
 class Line(NamedTuple):
@@ -31,7 +31,7 @@ def marked(source: Source, earlier: Source | None, findings: list[Finding]) -> l
         return any((finding.cell, number) in places for number in numbers)
 
     def spares_old_lines(fixed: list[Finding]) -> bool:
-        edited = Source(apply_edits(source, fixed, unsafe=True), source.path, source.format)
+        edited = source.edited(compatible_edits(fixed, unsafe=True))
         return kept <= Counter(line.text for line in _lines(edited.passages))
 
     found = [f if is_new(f) else f._replace(is_old=True, edits=()) for f in findings]
