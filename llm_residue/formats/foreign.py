@@ -6,7 +6,7 @@ from heapq import merge
 from typing import Literal, NamedTuple
 
 from llm_residue.formats import shapes
-from llm_residue.formats.loose_tables import parted_tables, tab_tables
+from llm_residue.formats.loose_tables import has_header, parted_tables, tab_tables
 from llm_residue.formats.permalinks import permalinks
 from llm_residue.formats.signs import is_markdown, is_rst, outside_fences
 from llm_residue.formats.source import Passage
@@ -75,7 +75,8 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
     elif is_markdown(passage):
         yield from _bullets(passage, joins_lines)
         for table in tab_tables(passage):
-            yield Foreign("tab-table", *passage.line_span(table.start), (table,))
+            edits = (table,) if has_header(passage, table) else ()
+            yield Foreign("tab-table", *passage.line_span(table.start), edits)
         for table in parted_tables(passage):
             yield Foreign("parted-table", *passage.line_span(table.start), (table,))
         yield from (Foreign("parted-link", *span) for span in parted_links(passage))

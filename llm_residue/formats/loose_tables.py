@@ -30,6 +30,12 @@ def tab_tables(passage: Passage) -> Iterator[Edit]:
             yield Repair(start, end, above + table + "\n" * (end < block.end), safe=False)
 
 
+def has_header(passage: Passage, table: Edit) -> bool:
+    """Not if the first row starts with a number, or if a row stands apart above it."""
+    above = passage.text[max(table.start - 500, 0) : table.start].rstrip().rpartition("\n")[2]
+    return "\t" not in above.strip() and not passage.text[table.start].isdigit()
+
+
 def parted_tables(passage: Passage) -> Iterator[Edit]:
     """A copy from an editor may have a blank line after each row."""
     for found in _rows(passage, shapes.PARTED_TABLE, _PARTED_ROWS):

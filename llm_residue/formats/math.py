@@ -178,6 +178,19 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
     return (Repair(start, end, f".. math::\n\n{lines}", safe),) if is_alone else ()
 
 
+def undoubled(passage: Passage, formula: Formula) -> tuple[Edit, ...]:
+    """Each formula of the line in delimiters, without the copies of its rendered text."""
+    from llm_residue.formats.doubled_math import doubled_in
+
+    first, last = passage.line_span(formula.start)
+    line = passage.text[first:last]
+    plans = [
+        delimited(passage, Formula("doubled", first + start, first + end, latex), safe=False)
+        for start, end, latex in ([] if "$" in line or "`" in line else doubled_in(line))
+    ]
+    return tuple(plan[0] for plan in plans) if all(plans) else ()
+
+
 def _lost_more(latex: str) -> bool:
     """What took the delimiters' backslashes takes those of `\\,` and `\\\\` too, and asterisks."""
     outside = _GROUPS.sub("#", _GROUPS.sub("#", _GROUPS.sub("#", latex)))

@@ -42,6 +42,13 @@ def test_the_fences_of_two_blocks_stay_round_a_token_between_them():
             "[\nA = \\begin{bmatrix}\n1 & 0 \\\n0 & 1\n\\end{bmatrix}\n]\n",
             "$$\nA = \\begin{bmatrix}\n1 & 0 \\\\\n0 & 1\n\\end{bmatrix}\n$$\n",
         ),
+        ("A grid n×kn \\times k here.\n", "A grid $n \\times k$ here.\n"),
+        ("For x∈Xx \\in Xx∈X, or θ\\thetaθ.\n", "For $x \\in X$, or $\\theta$.\n"),
+        ("R=TPTP+FNR = \\frac{TP}{TP + FN}R=TP+FNTP\n", "$R = \\frac{TP}{TP + FN}$\n"),
+        (
+            "**Loss:** ℓ=−log\u2061py\\ell=-\\log p_{y}ℓ=−logpy.\n",
+            "**Loss:** $\\ell=-\\log p_{y}$.\n",
+        ),
         ("So (\\ell(f(x';\\theta), y) = n!) here.\n", "So $\\ell(f(x';\\theta), y) = n!$ here.\n"),
     ],
 )
@@ -62,6 +69,10 @@ def test_an_unsafe_repair(text, expected):
         "So (C!\\times H!\\times W) here.\n",
         "So (U \\in R,;V \\in R) here.\n",
         "So (\\mathcal{D}={(x,y)}) here.\n",
+        "It is a+b⋅ca + d \\cdot c⋅ here.\n",  # the copy is not that of the LaTeX
+        "It is x≤yx \\leq y \\frobnicate z≤ here.\n",
+        "Job\tHour\n\nsync\t3\nprune\t4\nmail\t5\n",  # the first of these rows is no header
+        "1\tsync\n2\tprune\n3\tmail\n",
         "For all scalars (where (c \\in \\mathbb{R})) it holds.\n",
     ],
 )

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from llm_residue.formats import signs
-from llm_residue.formats.math import Kind, delimited, delimiters, is_spaced, stray_formulas
+from llm_residue.formats.math import (
+    Kind,
+    delimited,
+    delimiters,
+    is_spaced,
+    stray_formulas,
+    undoubled,
+)
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
 from llm_residue.model.regex import regex
@@ -44,6 +51,8 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
             advice += "" if has_math else f" {renderer.math_advice}"
             message = f"{quote(passage.text[start:end])} {said} {advice}"
             edits = delimited(passage, formula, safe=kind == "brackets") if has_math else ()
+            if has_math and kind in ("doubled", "bare"):
+                edits = undoubled(passage, formula)
             yield Problem(passage, start, end, rule.name, message, None, edits, form=f"{kind}-math")
 
 

@@ -24,6 +24,8 @@ _EXCLAMATION = regex(
 _INTRODUCES = regex(r"[:：👇]\W*$")
 _ONLY_EMOJI = regex(rf"[{_EMOJI}\ufe0f\u200d\s]+")
 _ASKS = regex(r"[?？؟]\W*$")
+# A full stop before a small letter, as before a command's name, was not taken for an end.
+_INNER_END = regex(r"[^\W\d]{2}(?<!etc)(?<!vs)\. ")
 # After a colon or in a long aside, a hand-over goes on to the matter itself.
 _GOES_ON = regex(r"(?:: |：|; |；|\bbecause\b).{25}|\([^()]{45}")
 
@@ -36,8 +38,9 @@ def act_of(sentence: str) -> Act | None:
         return "courtesy" if cut or _ONLY_EMOJI.fullmatch(sentence) else None
     if len(rest) > _LONGEST:
         return None
-    if _wording("offer").search(rest) or (is_question(rest) and _wording("wish").search(rest)):
-        return "offer"
+    offer = _wording("offer").search(rest) or (is_question(rest) and _wording("wish").search(rest))
+    if offer:
+        return None if _INNER_END.search(rest, 0, offer.start()) else "offer"
     return "handover" if _wording("handover").search(rest) and not _GOES_ON.search(rest) else None
 
 
@@ -77,6 +80,10 @@ def is_aside(sentence: str) -> bool:
 
 def is_alternative(sentence: str) -> bool:
     return bool(_wording("alternative").search(_plain(sentence)))
+
+
+def heads_offer(heading: str) -> bool:
+    return bool(_wording("next").search(_plain(heading)))
 
 
 def offers_outright(sentence: str) -> bool:

@@ -17,6 +17,7 @@ from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem
 from llm_residue.rules.wording.acts import (
     courtesy_end,
+    heads_offer,
     introduces,
     is_alternative,
     is_question,
@@ -181,7 +182,8 @@ def _without_paragraph(document: Document, first: Block, last: Block, run: list[
         return ()
     is_subheading = above and (above.level > 1 or (above.level and shown_before(document, above)))
     if is_offer and above and is_subheading and _ends_section(below, above.level):
-        is_label = len(document.prose(above).text) <= LONGEST_HEADING
+        heading = document.prose(above).text
+        is_label = len(heading) <= LONGEST_HEADING and heads_offer(heading)
         return without_blocks(document, above, last) if is_label else ()
     return without_blocks(document, first, last)
 

@@ -59,16 +59,20 @@ DAMAGED = {
             UNSAFE,
             "With $\\mu = 3$ and $O(n \\log n)$.",
         ),
-        ("R=TPTP+FNR = ⟦\\frac⟧{TP}{TP + FN}R=TP+FNTP", NONE, ""),
+        ("R=TPTP+FNR = ⟦\\frac⟧{TP}{TP + FN}R=TP+FNTP", UNSAFE, "$R = \\frac{TP}{TP + FN}$"),
         ("It takes ⟦( O(n^2) )⟧ steps.", UNSAFE, "It takes $O(n^2)$ steps."),
         ("It has ⟦( 2^n )⟧ or ⟦( k^{n} )⟧ states.", UNSAFE, "It has $2^n$ or $k^{n}$ states."),
-        ("The angle θ⟦\\theta⟧ is small.\n\nIt has 2×32 ⟦\\times⟧ 3 cells.", NONE, ""),
+        (
+            "The angle θ⟦\\theta⟧ is small.\n\nIt has 2×32 ⟦\\times⟧ 3 cells.",
+            UNSAFE,
+            "The angle $\\theta$ is small.\n\nIt has $2 \\times 3$ cells.",
+        ),
         (
             "With ⟦( \\mu )⟧ for ⟦( x )⟧ and ⟦(x_i)⟧ (a).",
             UNSAFE,
             "With $\\mu$ for $x$ and $x_i$ (a).",
         ),
-        ("The rate α⟦\\alpha⟧α is small.", NONE, ""),
+        ("The rate α⟦\\alpha⟧α is small.", UNSAFE, "The rate $\\alpha$ is small."),
         ("It is ⟦\\frac⟧{a}{b} at most.", NONE, ""),
     ],
     ("broken-math", "py"): [
