@@ -16,6 +16,7 @@ from llm_residue.formats.stray_marks import (
     run_in_lists,
     stray_asterisks,
 )
+from llm_residue.model.block import Block
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Repair, Span
 
@@ -176,8 +177,18 @@ def _bullets(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
             for item in items[1:]
         )
         if is_indented_code or (is_prose and (has_tabs or runs_on)):
-            edits = () if block.parent else tuple(_as_list(items, block.start))
+            edits = tuple(
+                _as_sublist(items, block) if block.parent else _as_list(items, block.start)
+            )
             yield Foreign("chat-bullets", start, passage.line_span(first)[1], edits)
+
+
+def _as_sublist(items: list[re.Match[str]], block: Block) -> list[Edit]:
+    """In an item of a list at the top level, one tab is the indent of a list below it."""
+    is_in_item = [container.role for container in block.containers()] == ["item", "list"]
+    if not is_in_item or any(item["number"] or item["indent"] != "\t" for item in items):
+        return []
+    return [Repair(item.end("indent"), item.end(), "- ", safe=False) for item in items]
 
 
 def _as_list(items: list[re.Match[str]], block_start: int) -> Iterator[Edit]:

@@ -24,8 +24,8 @@ _EXCLAMATION = regex(
 _INTRODUCES = regex(r"[:：👇]\W*$")
 _ONLY_EMOJI = regex(rf"[{_EMOJI}\ufe0f\u200d\s]+")
 _ASKS = regex(r"[?？؟]\W*$")
-# A full stop before a small letter, as before a command's name, was not taken for an end.
-_INNER_END = regex(r"[^\W\d]{2}(?<!etc)(?<!vs)\. ")
+# Before an offer: the step in "Open it and tell me", or a sentence that a small letter follows.
+_OWN_PART = regex(r"[^\W\d]{2}(?<!etc)(?<!vs)\. | and $")
 # After a colon or in a long aside, a hand-over goes on to the matter itself.
 _GOES_ON = regex(r"(?:: |：|; |；|\bbecause\b).{25}|\([^()]{45}")
 
@@ -40,7 +40,7 @@ def act_of(sentence: str) -> Act | None:
         return None
     offer = _wording("offer").search(rest) or (is_question(rest) and _wording("wish").search(rest))
     if offer:
-        return None if _INNER_END.search(rest, 0, offer.start()) else "offer"
+        return None if _OWN_PART.search(rest, 0, offer.start()) else "offer"
     return "handover" if _wording("handover").search(rest) and not _GOES_ON.search(rest) else None
 
 

@@ -36,6 +36,7 @@ _MARK_GAPS = ("placeholder", "elision")  # deleting one would hide that content 
 _ENDS = regex(r"[.!?。！？؟\u2600-\u27bf\U0001f000-\U0001faff]\W*$")
 _SPEECH = regex(r"[—–«“「]")  # opens a line of a story's dialogue
 _KEPT_MARKUP = regex(r"%%|\[\[|\]\(")  # a wiki's comment or link, or what is left of a link
+_TICKED = regex(r"(?:[✅✔☑🔹👉][^\n]{1,90}(?:\n|\Z)){2,8}")  # a list with emoji for bullets
 _FORMULA = regex(r"\$|\\[(\[]")
 # After a comma, only these surely start a clause that can stand alone.
 _NEW_CLAUSE = regex(r"(?:the|an?|there|you|your|if|when|to)\b")
@@ -155,8 +156,14 @@ def _options(document: Document, block: Block, run: list[Sentence]) -> list[Bloc
     """The blocks of the list that an offer introduces."""
     below = next(document.after(block), None)
     is_open = introduces(run[-1].text) or is_question(run[-1].text)
-    if not (below and below.listed and is_open and run[-1].act == "offer"):
+    if not (below and is_open and run[-1].act == "offer"):
         return []
+    if not below.listed:
+        is_near = below.role == "paragraph" and below.parent == block.parent
+        is_ticked = (
+            is_near and introduces(run[-1].text) and _TICKED.fullmatch(document.text_of(below))
+        )
+        return [below] if is_ticked else []
     own = {None, *block.containers()}
     whole = next((c for c in below.containers() if c.parent in own and c not in own), None)
     if not whole or whole.role != "list":
