@@ -12,7 +12,7 @@ from llm_residue.commands.progress import with_progress
 from llm_residue.commands.scope import Scope, add_scope_arguments
 from llm_residue.commands.streams import read_stdin
 from llm_residue.commands.workers import checked
-from llm_residue.formats.source import decoded, read_source
+from llm_residue.formats.source import decoded
 from llm_residue.formats.table import format_of
 from llm_residue.model.errors import FileError, ResidueError
 from llm_residue.model.settings import Mode
@@ -82,20 +82,19 @@ def _refuse_conflicts(arguments: argparse.Namespace, from_stdin: bool) -> None:
 
 def _check_files(suffix: str, arguments: argparse.Namespace, scope: Scope, tally: Tally) -> None:
     paths = arguments.paths or ["."]
-    mender = Mender(arguments, scope, tally)
+    mender = Mender(arguments, scope)
     files = scope.files(files_to_check(paths, None, suffix, tally, arguments.skip_unsupported))
-    for (path, settings), answer in checked(with_progress(files, not arguments.diff)):
+    jobs = with_progress(files, not arguments.diff)
+    for (path, settings), answer in checked(jobs, scope, mender):
         with tally.file(path):
             if isinstance(answer, FileError):
                 raise answer
-            format = settings.format_for(path)
-            findings, notices = scope.marked(path, answer[0], format), answer[1]
-            tally.notices += notices
+            findings = answer.findings
+            tally.notices += answer.notices
             try:
-                if mender.has_work(findings):
-                    # Only this process writes, and it starts from the file as it is now.
-                    source = read_source(path, format)
-                    findings = mender.mend(source, settings, saves=True)[1]
+                if mender.has_work(findings):  # only this process writes
+                    mended = mender.up_to_date(answer.mended, path, settings)
+                    findings = mender.deliver(mended, path, tally, saves=True)
             finally:  # a file that cannot be saved still has its findings
                 tally.add(path, findings, settings)
 
@@ -111,10 +110,11 @@ def _check_stdin(path: Path, arguments: argparse.Namespace, scope: Scope, tally:
             return
         with tally.file(path):
             source = decoded(data, path, format)
-            source, findings = Mender(arguments, scope, tally).mend(source, settings, saves=False)
-            tally.add(path, findings, settings)
+            mender = Mender(arguments, scope)
+            mended = mender.mended(source, settings, scope.check(source, settings))
+            tally.add(path, mender.deliver(mended, path, tally, saves=False), settings)
             tally.notices += source.notices
-            data = source.data
+            data = mended.now
     finally:
         if arguments.fix:
             sys.stdout.buffer.write(data)

@@ -63,13 +63,13 @@ def _files(arguments: argparse.Namespace, tally: Tally) -> list[File]:
     scope = Scope(arguments)
     jobs = scope.files(files_to_check(arguments.paths or ["."], tally=tally))
     files = []
-    for (path, settings), answer in checked(with_progress(jobs)):
+    for (path, settings), answer in checked(with_progress(jobs), scope):
         with tally.file(path):
             if isinstance(answer, FileError):
                 raise answer
-            tally.notices += answer[1]
+            tally.notices += answer.notices
             format = settings.format_for(path)
-            if findings := scope.marked(path, answer[0], format):
+            if findings := answer.findings:
                 tally.add(path, findings, settings)
                 listed = partial(_listed, None if arguments.baselined else tally.baseline(settings))
                 check = partial(scope.check, settings=settings)

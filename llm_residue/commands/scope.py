@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from llm_residue.formats.source import Source, read_source
+from llm_residue.formats.source import Source
 from llm_residue.model.errors import ResidueError
 from llm_residue.model.finding import Finding, quote
 from llm_residue.model.settings import Settings
@@ -70,16 +70,18 @@ class Scope:
     def check(self, source: Source, settings: Settings) -> list[Finding]:
         return self.marked(source, check_source(source, settings))
 
-    def marked(
-        self, file: Source | Path, findings: list[Finding], format: str | None = None
-    ) -> list[Finding]:
+    def marked(self, source: Source, findings: list[Finding]) -> list[Finding]:
         """Old findings stay in the list, since the baseline has to count every copy."""
         if not (self._base and findings):
             return findings
         from llm_residue.run.since.lines import marked
 
-        source = read_source(file, format) if isinstance(file, Path) else file
         return marked(source, self._base.earlier(source), findings)
+
+    def expect(self, paths: list[Path]) -> None:
+        """Findings in these files are about to be marked."""
+        if self._base:
+            self._base.read_ahead(paths)
 
 
 def _from_here(pattern: str) -> str:

@@ -1,45 +1,62 @@
-"""Check many files on several cores, where there is enough work to pay for starting them."""
+"""Check and mend many files on several cores, where there is enough work to pay for them."""
 
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
-from llm_residue.formats.source import read_source
+from llm_residue.commands.mend import Mended, Mender
+from llm_residue.commands.scope import Scope
+from llm_residue.formats.source import MAX_FILE_BYTES, read_source
 from llm_residue.model.errors import FileError, Notice, reading
 from llm_residue.model.finding import Finding
 from llm_residue.model.settings import Settings
 from llm_residue.run.check import check_source
 
-Job = tuple[Path, Settings]
-Answer = tuple[list[Finding], list[Notice]] | FileError
-
 BATCH_BYTES = 250_000
 BYTES_PER_FILE = 2_000  # opening a file costs about as much as screening this much text
 BATCHES_TO_PAY = 12
 MOST_WORKERS = 8
+LONGEST_SENT = 2_000_000  # bytes of a file that a worker mends, since its answer waits in memory
 
 
-def checked(jobs: Iterable[Job]) -> Iterator[tuple[Job, Answer]]:
+class Checked(NamedTuple):
+    findings: list[Finding]
+    notices: list[Notice]
+    mended: Mended | None = None
+
+
+Job = tuple[Path, Settings]
+Answer = Checked | FileError
+
+
+def checked(
+    jobs: Iterable[Job], scope: Scope, mender: Mender | None = None
+) -> Iterator[tuple[Job, Answer]]:
     """Each job with its answer, in the order given."""
     batches = _batches(jobs)
     first = list(islice(batches, BATCHES_TO_PAY))
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     if len(first) == BATCHES_TO_PAY and cores > 1:
-        yield from _on_workers(chain(first, batches), min(cores, MOST_WORKERS))
-    else:
-        yield from ((job, _answer(*job)) for batch in chain(first, batches) for job in batch)
+        work = partial(_answers, scope, mender, LONGEST_SENT)
+        yield from _on_workers(work, chain(first, batches), min(cores, MOST_WORKERS))
+        return
+    for batch in chain(first, batches):
+        yield from zip(batch, _answers(scope, mender, MAX_FILE_BYTES, batch), strict=True)
 
 
-def _on_workers(batches: Iterator[list[Job]], workers: int) -> Iterator[tuple[Job, Answer]]:
+def _on_workers(
+    work: Callable[[list[Job]], list[Answer]], batches: Iterator[list[Job]], workers: int
+) -> Iterator[tuple[Job, Answer]]:
     from llm_residue.commands.pool import Pool
 
-    with closing(Pool(workers)) as pool:
-        submitted = ((batch, pool.submit(partial(_answers, batch))) for batch in batches)
+    with closing(Pool(workers, work)) as pool:
+        submitted = ((batch, pool.submit(batch)) for batch in batches)
         # Only a few batches wait at a time, so memory does not grow with the files.
         waiting = deque(islice(submitted, 8 * workers))
         while waiting:
@@ -63,14 +80,32 @@ def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
         yield batch
 
 
-def _answers(batch: list[Job]) -> list[Answer]:
-    return [_answer(*job) for job in batch]
+def _answers(scope: Scope, mender: Mender | None, longest: int, batch: list[Job]) -> list[Answer]:
+    """A file of more than `longest` bytes is not mended here."""
+    answers: dict[int, Answer] = {}
+    with_findings = []
+    for number, (path, settings) in enumerate(batch):
+        with _noting_error(answers, number, path):
+            source = read_source(path, settings.format_for(path))
+            answers[number] = answer = Checked(check_source(source, settings), source.notices)
+            if answer.findings:
+                with_findings.append((number, source, settings, answer))
+    scope.expect([source.path for _, source, _, _ in with_findings])
+    for number, source, settings, answer in with_findings:
+        with _noting_error(answers, number, source.path):
+            findings, mended = scope.marked(source, answer.findings), None
+            # The findings count all the same. The command tries again, and names the cause.
+            with suppress(FileError, MemoryError):
+                if mender and mender.has_work(findings) and len(source.data) <= longest:
+                    mended = mender.mended(source, settings, findings)
+            answers[number] = Checked(findings, answer.notices, mended)
+    return list(answers.values())
 
 
-def _answer(path: Path, settings: Settings) -> Answer:
+@contextmanager
+def _noting_error(answers: dict[int, Answer], number: int, path: Path) -> Iterator[None]:
     try:
         with reading(path):
-            source = read_source(path, settings.format_for(path))
-            return check_source(source, settings), source.notices
+            yield
     except FileError as error:
-        return FileError(error.message, path)  # a traceback would keep the file's text alive
+        answers[number] = FileError(error.message, path)  # a traceback would keep the text alive

@@ -3,6 +3,7 @@ import pickle
 import signal
 import subprocess
 import sys
+from multiprocessing import get_context
 
 import pytest
 
@@ -41,6 +42,23 @@ def test_a_file_and_its_link_are_fixed_once(many_files, check_json, monkeypatch)
 def on_workers(monkeypatch):
     monkeypatch.setattr(workers, "BATCH_BYTES", 1)
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0, 1}, raising=False)
+
+
+@pytest.mark.parametrize("start", ["fork", "spawn"][sys.platform != "linux" :])
+@pytest.mark.parametrize("longest", [30, 1000])
+def test_workers_mend_what_the_command_would(
+    many_files, on_workers, check_json, monkeypatch, start, longest
+):
+    for command in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m a"):
+        subprocess.run(["git", *command.split()], capture_output=True, check=True)
+    pages = {page: page.read_text() for page in many_files.glob("docs/[2-5]*.md")}
+    for page, text in pages.items():
+        page.write_text(f"{text}\nNew. [cite: 99]\n")
+    monkeypatch.setattr("llm_residue.commands.pool.get_context", lambda _: get_context(start))
+    monkeypatch.setattr(workers, "LONGEST_SENT", longest)
+    code, report = check_json("--since", "HEAD", "--fix")
+    assert (code, report["findings"]) == (0, [])
+    assert all(page.read_text() == f"{text}\nNew.\n" for page, text in pages.items())
 
 
 def assert_all_was_checked(code, report):
@@ -103,7 +121,7 @@ def test_a_second_ctrl_c_during_the_shutdown(many_files):
         import os, signal, sys, time
         from llm_residue.commands import cli
         from llm_residue.commands import workers
-        def slow(batch):
+        def slow(scope, mender, longest, batch):
             for _ in range(2 * (batch[0][0].name == "00.md")):
                 time.sleep(0.3)
                 os.kill(os.getppid(), signal.SIGINT)

@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections import Counter, defaultdict
 from contextlib import suppress
-from functools import cache
 from io import BytesIO
 from pathlib import Path
 from subprocess import CalledProcessError
@@ -26,7 +25,8 @@ class Base:
         self._top = Path()
         self._top = Path(self._ask("rev-parse", "--show-toplevel").removesuffix("\n"))
         self._blobs: dict[Path, str] = {}
-        self._gone = cache(self._gone_by_line)
+        self._ahead: dict[Path, bytes] = {}
+        self._gone: dict[tuple[str, str], dict[str, list[Source]]] = {}
         self._submodules: set[Path] = set()
         for row in self._ask("ls-tree", "-r", "-z", self._merge_base(ref)).split("\0")[:-1]:
             entry, _, name = row.partition("\t")
@@ -48,6 +48,11 @@ class Base:
                 return any(_blob_name(version, len(blob)) == blob for version in versions)
         return False
 
+    def read_ahead(self, paths: list[Path]) -> None:
+        """Starting git costs more than checking a page, so one call serves many files."""
+        real = (Path(os.path.realpath(path)) for path in paths)
+        self._ahead = self._contents([path for path in real if path in self._blobs])
+
     def earlier(self, source: Source) -> Source | None:
         """The file under the same name, or else the one that it was renamed from."""
         real = Path(os.path.realpath(source.path))
@@ -56,7 +61,9 @@ class Base:
         if real in self._blobs:
             return next(iter(self._read([real], source.format)), None)
         lines = _distinct_lines(source)
-        holders = self._gone(real.suffix, source.format)
+        if (kind := (real.suffix, source.format)) not in self._gone:
+            self._gone[kind] = self._gone_by_line(*kind)
+        holders = self._gone[kind]
         shared = Counter(gone for line in lines for gone in holders.get(line, ()))
         for gone, count in shared.most_common(1):
             if 2 * count >= max(len(lines), len(_distinct_lines(gone))):
@@ -79,21 +86,27 @@ class Base:
 
     def _read(self, paths: list[Path], format: str | None = None) -> list[Source]:
         """Leaves out what could not have been checked then."""
+        contents = self._ahead | self._contents([path for path in paths if path not in self._ahead])
+        sources = []
+        for path in paths:
+            with suppress(FileError):
+                sources.append(decoded(contents[path], path, format))
+        return sources
+
+    def _contents(self, paths: list[Path]) -> dict[Path, bytes]:
         names = "".join(f"{self._blobs[path]}\n" for path in paths).encode()
         remedy = "--since needs the files' earlier text. Clone without --filter."
         try:
-            answers = BytesIO(git(self._top, "cat-file", "--batch", stdin=names))
+            answers = BytesIO(names and git(self._top, "cat-file", "--batch", stdin=names))
         except CalledProcessError as error:
             raise ResidueError(remedy) from error
-        sources = []
+        contents = {}
         for path in paths:
             size = answers.readline().split()[-1]
             if not size.isdigit():
                 raise ResidueError(remedy)
-            data = answers.read(int(size) + 1)[:-1]
-            with suppress(FileError):
-                sources.append(decoded(data, path, format))
-        return sources
+            contents[path] = answers.read(int(size) + 1)[:-1]
+        return contents
 
     def _merge_base(self, ref: str) -> str:
         is_shallow = self._ask("rev-parse", "--is-shallow-repository").strip() == "true"
