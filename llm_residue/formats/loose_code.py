@@ -24,9 +24,9 @@ _ENDS_STRETCH = regex(r"^(?!\s|# |//|@|.*[;,{})\]] *$|.* = ).", re.MULTILINE)
 
 def unfenced_code(passage: Passage) -> Iterator[Span]:
     """The first line of each stretch of code, or of a drawing, that is read as paragraphs."""
-    prose, done = shown_text(passage), 0
+    prose, done = outside_fences(passage.text), 0
     found = merge(shapes.find_shape(shapes.UNFENCED_CODE, prose), shapes.drawings(prose))
-    for start, _ in found:
+    for start, _ in _unheld(passage, found):
         if start < done:
             continue
         document = passage.document
@@ -51,12 +51,16 @@ def flattened_code(passage: Passage) -> Iterator[Span]:
             yield start, end
 
 
-def shown_text(passage: Passage) -> str:
-    """As `outside_fences`, and without what else may hold code."""
-    prose = outside_fences(passage.text)
-    if _TEMPLATE_TAG.search(prose):
-        return ""
-    return _HOLDS_CODE.sub(lambda element: "\0" * len(element[0]), prose)
+def shown(passage: Passage, shape: str) -> Iterator[Span]:
+    """Each place that has a shape, outside all that may hold code."""
+    return _unheld(passage, shapes.find_shape(shape, outside_fences(passage.text)))
+
+
+def _unheld(passage: Passage, spans: Iterator[Span]) -> Iterator[Span]:
+    prose = outside_fences(passage.text)[1:]
+    if (found := list(spans)) and not _TEMPLATE_TAG.search(prose):
+        rest = _HOLDS_CODE.sub(lambda element: "\0" * len(element[0]), prose)
+        yield from (span for span in found if rest[span[0]] != "\0")
 
 
 def is_paragraph(passage: Passage, block: Block) -> bool:

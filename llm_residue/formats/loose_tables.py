@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from llm_residue.formats import shapes
-from llm_residue.formats.loose_code import is_paragraph, shown_text
+from llm_residue.formats.loose_code import is_paragraph, shown
 from llm_residue.formats.source import Passage
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Repair
@@ -44,7 +44,7 @@ def parted_tables(passage: Passage) -> Iterator[Edit]:
 
 def _rows(passage: Passage, shape: str, rows: re.Pattern[str]) -> Iterator[re.Match[str]]:
     done = 0
-    for start, _ in shapes.find_shape(shape, shown_text(passage)):
+    for start, _ in shown(passage, shape):
         if start >= done and (found := rows.match(passage.text, start)):
             document, done = passage.document, found.end()
             is_prose = document.zone_at(start) == "prose"

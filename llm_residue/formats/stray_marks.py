@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from llm_residue.formats import shapes
-from llm_residue.formats.loose_code import is_paragraph, shown_text
+from llm_residue.formats.loose_code import is_paragraph, shown
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
 from llm_residue.model.regex import regex
@@ -17,7 +17,7 @@ _POINTER = regex(r"\b(?:char|void|int|long|float|double|\w+_t|[A-Z]\w*[a-z][A-Z]
 def doubled_headings(passage: Passage) -> Iterator[Span]:
     """The second marks of a heading that was pasted into a heading."""
     text = passage.text
-    for start, end, block in _shown(passage, shapes.DOUBLED_HEADING):
+    for start, end, block in _in_markup(passage, shapes.DOUBLED_HEADING):
         if block.role == "heading":
             yield text.index(" #", start) + 1, end - 1
 
@@ -26,7 +26,7 @@ def stray_asterisks(passage: Passage) -> Iterator[Span]:
     """The end of bold text whose start became a heading's mark, or stands in another paragraph."""
     text = passage.text
     has_note = bool(_FOOTNOTE.search(text))
-    for start, end, block in _shown(passage, shapes.STRAY_ASTERISKS):
+    for start, end, block in _in_markup(passage, shapes.STRAY_ASTERISKS):
         is_meant = block.role == "heading" and (has_note or _POINTER.search(text, start, end))
         if text.count("*", block.start, block.end) == 2 and not is_meant:
             first = text.index("**", start)
@@ -35,14 +35,14 @@ def stray_asterisks(passage: Passage) -> Iterator[Span]:
 
 def parted_links(passage: Passage) -> Iterator[Span]:
     """A website's link may hold whole paragraphs, and Markdown's cannot."""
-    for start, end, _ in _shown(passage, shapes.PARTED_LINK):
+    for start, end, _ in _in_markup(passage, shapes.PARTED_LINK):
         yield passage.text.index("]", start), end
 
 
 def run_in_lists(passage: Passage) -> Iterator[Span]:
     """The label, and the mark of a list's first item, which has lost its own line."""
     text = passage.text
-    for start, end in shapes.find_shape(shapes.RUN_IN_LIST, shown_text(passage)):
+    for start, end in shown(passage, shapes.RUN_IN_LIST):
         if not (label := _RUN_IN.match(text, start, end)):
             continue
         document = passage.document
@@ -53,8 +53,8 @@ def run_in_lists(passage: Passage) -> Iterator[Span]:
             yield label.start("label"), label.end()
 
 
-def _shown(passage: Passage, shape: str) -> Iterator[tuple[int, int, Block]]:
-    for start, end in shapes.find_shape(shape, shown_text(passage)):
+def _in_markup(passage: Passage, shape: str) -> Iterator[tuple[int, int, Block]]:
+    for start, end in shown(passage, shape):
         document = passage.document
         block = document.block_at(end - 1)
         if document.is_own_markup(block) and document.zone_at(end - 1) == "prose":
