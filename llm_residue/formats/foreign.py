@@ -5,17 +5,11 @@ from collections.abc import Callable, Iterator
 from heapq import merge
 from typing import Literal, NamedTuple
 
-from llm_residue.formats import shapes
+from llm_residue.formats import shapes, stray_marks
 from llm_residue.formats.loose_tables import has_header, parted_tables, tab_tables
 from llm_residue.formats.permalinks import permalinks
 from llm_residue.formats.signs import is_markdown, is_rst, outside_fences
 from llm_residue.formats.source import Passage
-from llm_residue.formats.stray_marks import (
-    doubled_headings,
-    parted_links,
-    run_in_lists,
-    stray_asterisks,
-)
 from llm_residue.model.block import Block
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, Repair, Span
@@ -29,7 +23,7 @@ _HEADING = regex(r"#(?<![^\n]#)#{0,5} +[^\s#].*")
 _FENCE = regex(r"```(?<![^\s]```)[\w+#-]*[ \t]*(?=\n)")
 _TABLE_RULE = regex(r"\|(?<![^\n]\|)(?: ?:?-{3,}:? ?\|){2,}")
 _ESCAPED_BOLD = regex(
-    r"\\\*(?<![*\\/a-zA-Z\d]\\\*)\\\*(?P<text>[^\s*\\/.,](?:[^*\n]{0,300}[^\s*\\/(])?)"
+    r"\\\*(?<![\\/a-zA-Z\d]\\\*)(?<!\\\*\\\*)\\\*(?P<text>[^\s*\\/.,](?:[^*\n]{0,300}[^\s*\\/(])?)"
     r"\\\*\\\*(?![a-zA-Z\d]|\\\*)"
 )
 _ESCAPED_HEADING = regex(r"\\#(?<![^\n]\\#)(?:\\?#){1,5}(?= +[^\s\\#])")
@@ -52,12 +46,16 @@ Kind = Literal[
     "parted-link",
     "run-in-list",
     "doubled-heading",
+    "doubled-bullet",
     "stray-asterisks",
+    "escaped-rule",
 ]
 _SURPLUS_MARKS: dict[Kind, Callable[[Passage], Iterator[Span]]] = {
     "heading-anchor": permalinks,
-    "doubled-heading": doubled_headings,
-    "stray-asterisks": stray_asterisks,
+    "doubled-heading": stray_marks.doubled_headings,
+    "doubled-bullet": stray_marks.doubled_bullets,
+    "escaped-rule": stray_marks.escaped_rules,
+    "stray-asterisks": stray_marks.stray_asterisks,
 }
 
 
@@ -80,8 +78,8 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
             yield Foreign("tab-table", *passage.line_span(table.start), edits)
         for table in parted_tables(passage):
             yield Foreign("parted-table", *passage.line_span(table.start), (table,))
-        yield from (Foreign("parted-link", *span) for span in parted_links(passage))
-        yield from (Foreign("run-in-list", *span) for span in run_in_lists(passage))
+        yield from (Foreign("parted-link", *span) for span in stray_marks.parted_links(passage))
+        yield from (Foreign("run-in-list", *span) for span in stray_marks.run_in_lists(passage))
         for kind, finder in _SURPLUS_MARKS.items():
             for span in finder(passage):
                 yield Foreign(kind, *span, (Repair(*span, safe=False),))
@@ -90,7 +88,8 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
             yield Foreign("escaped-heading", *passage.line_span(found.start()), (marks,))
     for found in _in_prose(passage, _ESCAPED_BOLD):
         bold = Repair(*found.span(), f"**{found['text']}**", safe=False)
-        yield Foreign("escaped-bold", *found.span(), (bold,))
+        is_in_bold = passage.text.endswith("*", 0, found.start())
+        yield Foreign("escaped-bold", *found.span(), () if is_in_bold else (bold,))
     for found in _in_prose(passage, _DASH):
         is_alone = passage.document.text_of(passage.document.block_at(found.start())) == found[0]
         rule = Repair(*found.span(), "---" if is_markdown(passage) else "----", safe=False)

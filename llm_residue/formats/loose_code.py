@@ -18,6 +18,7 @@ _HOLDS_CODE = regex(
 )
 # MDX runs such lines, in files named `.md` too. The rest is math.
 _NOT_SHOWN = regex(r"^(?:export [a-z{]|import .*['\"])|\$\$|\\[a-z]{3,}[{ ]", re.MULTILINE)
+_ITEM_ABOVE = regex(shapes.ITEM_ABOVE)
 # A line that is not indented, no comment, and does not end as code does.
 _ENDS_STRETCH = regex(r"^(?!\s|# |//|@|.*[;,{})\]] *$|.* = ).", re.MULTILINE)
 
@@ -30,6 +31,7 @@ def unfenced_code(passage: Passage) -> Iterator[Span]:
         if start < done:
             continue
         document = passage.document
+        start = item.end() if (item := _ITEM_ABOVE.match(passage.text, start)) else start
         block = document.block_at(start)
         if not is_paragraph(passage, block) or document.zone_at(start) != "prose":
             continue

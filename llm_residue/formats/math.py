@@ -51,6 +51,7 @@ _ENCLOSED = regex(
 _LOST_DISPLAY = regex(
     r"\[(?: *\n(?P<lines>(?:.*\n){1,40}?)[ \t>]*| (?P<line>.{1,1000}) )\](?= *$)", re.MULTILINE
 )
+_NESTED = regex(r"\$\$\s*\\\[(?P<latex>(?s:.+?))\\\]\s*\$\$")
 _MARGIN = regex(r"[ \t>]*(?:#+ |[-*] |\d+\. )?")
 _GROUP = r"\((?:[^()\n]|\([^()\n]*\))*+\)"
 _LOST_INLINE = regex(rf"\((?<![\w\]\\}})]\()(?P<line>(?:[^()\n]|{_GROUP}){{2,300}}+)\)", re.ASCII)
@@ -105,6 +106,7 @@ Kind = Literal[
     "lost",  # in the ( … ) or [ … ] that is left of those
     "doubled",  # after a copy of its rendered text, or between two
     "bare",
+    "nested",  # in \[ … \], inside $$ … $$
 ]
 
 
@@ -123,6 +125,9 @@ def stray_formulas(passage: Passage, with_brackets: bool) -> Iterator[Formula]:
     if not (with_brackets or _COMMAND.search(text) or has_lost_brackets(text)):
         return
     enclosed = list(_ENCLOSED.finditer(text))
+    for nested in filter(None, (_NESTED.fullmatch(text, *pair.span()) for pair in enclosed)):
+        if _COMMAND.search(nested["latex"]) and _is_markup(passage, nested.start()):
+            yield Formula("nested", *nested.span(), nested["latex"], True)
     if with_brackets:
         yield from (f for f in _in_brackets(text, enclosed) if _is_markup(passage, f.start))
     rest = _without(text, [found.span() for found in enclosed])

@@ -44,10 +44,11 @@ _STATEMENT = "|".join(
 _GOES_ON = r"[ \t]*[})\]]+[;,]? *$|(?:  |\t)[ \t]*[^\s*+-]"  # code only below a line of code
 _LANGUAGE = "bash|sh|python|java|javascript|typescript|json|yaml|sql|cpp|csharp|go|rust|php|css"
 _NEXT_LINE = r" *\n(?: *\n)?"  # a copy from an editor may have a blank line after each
+ITEM_ABOVE = r"\d+\. .*\n\t+"  # a tab makes no code block straight below an item's text
 UNFENCED_CODE = "|".join(
     (
         # Two spaces at the end of a line keep it apart from the next, but bring no indent back.
-        rf"(?:{_STATEMENT}) ?\n(?:(?:{_STATEMENT}) *$|{_GOES_ON})",
+        rf"(?:{ITEM_ABOVE})?(?:{_STATEMENT}) ?\n(?:(?:{_STATEMENT}) *$|{_GOES_ON})",
         rf"(?:{_OPENS_BLOCK}){_NEXT_LINE}(?:(?:  |\t)[ \t]*[^\s*+-]|.*[;,{{] *$|return )",
         rf' ? ?(?:\[{_NEXT_LINE}\s*)?\{{{_NEXT_LINE}[ \t]*(?:"[^"\n]+": |.*; *$)',
         r"[a-z][\w-]*: *\n  +(?:- )?[a-z][\w-]*:(?: \S+)? *\n  +(?:- |[a-z][\w-]*:)",
@@ -85,7 +86,12 @@ PARTED_TABLE = r"\|.*\| *\n(?: *\n)+\| ?:?--[-|: ]*$"
 PARTED_LINK = r" *\n\]\(https?://[^\s)]+\)"
 DOUBLED_HEADING = r"#{1,6} ##+ [^\s#]"
 # After a heading of one word, the two may call a footnote.
-STRAY_ASTERISKS = r"(?:#{1,6} +[^\s*]+ [^*\n]*[^\s*\\/`])?\*\* *$"
+STRAY_ASTERISKS = (
+    r"(?:#{1,6} +[^\s*]+ [^*\n]*[^\s*\\/`])?\*\* *$|#{1,6} +\*\*[A-Z\d][^\s*]* [^*\n]+$"
+)
+# A converter pads its mark to a tab stop. People who open two lists at once pad neither.
+DOUBLED_BULLET = r"[-*] [-*]   [^\s*-]"
+ESCAPED_RULE = r"\\---+ *$"
 # People put a dash after a label too, so only the items that follow show it to be a list's.
 _LABEL = r"[ \t]*(?:[-*] +|\d+\. +)?\*\*[^*\n]+"
 RUN_IN_LIST = (
@@ -98,8 +104,9 @@ _HASH_MARK = r"#.*(?:[a-z?!)]# *$|#\]\(h)"
 
 _CODE = UNFENCED_CODE, FLATTENED_CODE
 _TABLES = TAB_TABLE, PARTED_TABLE
-_MARKS = PARTED_LINK, DOUBLED_HEADING, STRAY_ASTERISKS, RUN_IN_LIST, TAB_ITEM, _HASH_MARK
-ANY = "|".join((*_CODE, *_TABLES, *_MARKS))
+_LISTS = RUN_IN_LIST, TAB_ITEM, DOUBLED_BULLET
+_MARKS = PARTED_LINK, DOUBLED_HEADING, STRAY_ASTERISKS, ESCAPED_RULE, _HASH_MARK
+ANY = "|".join((*_CODE, *_TABLES, *_LISTS, *_MARKS))
 _DRAWING = regex(r"\n[ ]{0,3}(?:│ *)*[├└┌]─.*[^ \n] ?\n[ ]{0,3}[│├└]")
 
 

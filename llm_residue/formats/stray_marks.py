@@ -22,8 +22,22 @@ def doubled_headings(passage: Passage) -> Iterator[Span]:
             yield text.index(" #", start) + 1, end - 1
 
 
+def doubled_bullets(passage: Passage) -> Iterator[Span]:
+    """The second mark of an item that was pasted into an item."""
+    for start, end, block in _in_markup(passage, shapes.DOUBLED_BULLET):
+        if is_paragraph(passage, block):  # a directive may make a table of such lists
+            yield start + 2, end - 1
+
+
+def escaped_rules(passage: Passage) -> Iterator[Span]:
+    """The backslash before a line of hyphens that is a paragraph of its own."""
+    for start, end, block in _in_markup(passage, shapes.ESCAPED_RULE):
+        if (block.start, block.end) == (start, end):
+            yield start, start + 1
+
+
 def stray_asterisks(passage: Passage) -> Iterator[Span]:
-    """The end of bold text whose start became a heading's mark, or stands in another paragraph."""
+    """One end of bold text, whose other end a heading lost or another paragraph has."""
     text = passage.text
     has_note = bool(_FOOTNOTE.search(text))
     for start, end, block in _in_markup(passage, shapes.STRAY_ASTERISKS):

@@ -23,6 +23,7 @@ _MESSAGES: dict[Kind, str] = {
     "lost": "shows as LaTeX source, since its delimiters lost their backslashes.",
     "doubled": "shows as LaTeX source beside its own rendered text. Delete that text.",
     "bare": "shows as LaTeX source, since its formula has no delimiters.",
+    "nested": "has two pairs of delimiters, so it shows as an error or in brackets.",
 }
 _ABOUT_LATEX = regex(r"(?i)\b(?:la|ka)?tex\b|mathjax|\bcommands?\b|\bmacros?\b")
 _ABOUT_BITS = regex(r"(?i)\bxor|exclusive.or\b|bitwise")

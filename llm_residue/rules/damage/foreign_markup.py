@@ -34,6 +34,8 @@ _MESSAGES: dict[Kind, str] = {
     "run-in-list": "has a list's mark in the middle of its line, where it shows as text. "
     "Start each item on a line of its own.",
     "doubled-heading": "is a second heading mark, which shows in the heading. Remove it.",
+    "doubled-bullet": "is a second list mark, so the item shows two bullets. Remove it.",
+    "escaped-rule": "keeps the hyphens after it from making a rule. Remove it.",
     "stray-asterisks": "has no partner in its block, and shows as asterisks. Remove it.",
 }
 _ABOUT_MARKUP = regex(r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게")

@@ -116,6 +116,12 @@ def test_single_backticks_round_several_lines_are_found():
     assert found("`read(port,\nunit)`") == []
 
 
+def test_a_tab_below_an_item_makes_no_code_block():
+    code = "\tSELECT height\n\tFROM tides"
+    assert found(f"1. Ask:\n{code}") == [("unfenced-code", 4, "SELECT height")]
+    assert found("1. Ask:\n\n\t\tSELECT height\n\t\tFROM tides") == []
+
+
 def test_front_matter_gives_no_sign(monkeypatch):
     monkeypatch.setattr("llm_residue.formats.source.read_document", None)
     assert check_text("---\ngauge:\n  port: 4\n  unit: m\n---\n\nIt drifts.\n") == []

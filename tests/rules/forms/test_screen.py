@@ -67,7 +67,7 @@ DAMAGE = [
     ),
     *("`def f():     pass`", "a\tb\nc\td\ne\tf", "| a | b |\n\n|---|---|", "1. ```sh\nmake\n```"),
     *("## ## Title", "## A title**", "**", "](https://example.org)", "\t1.\tBuild", "## Title#"),
-    *("**Jobs:** * Sync.", "`f() {\ng();\n}`"),
+    *("**Jobs:** * Sync.", "`f() {\ng();\n}`", "- -   Sync", "\\---", "$$\\[\\mu\\]$$"),
     *("<!-- AI SECTION -->", "# @ai-generated", "llm-residue: ignore", "<!-- llm-residue: off -->"),
 ]
 DOCUMENTED = ['def f():\n    """', '    """', '"""', "# %% [markdown]", "# %%", "# Words", "x = 1"]
