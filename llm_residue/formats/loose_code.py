@@ -35,7 +35,7 @@ def unfenced_code(passage: Passage) -> Iterator[Span]:
         block = document.block_at(start)
         if not is_paragraph(passage, block) or document.zone_at(start) != "prose":
             continue
-        is_new = not done or _ENDS_STRETCH.search(passage.text, done, block.start)
+        is_new = not done or _ENDS_STRETCH.search(passage.text, done, start)
         done = block.end
         if is_new and not _NOT_SHOWN.search(document.text_of(block)):
             line = passage.text[start : passage.line_span(start)[1]]

@@ -119,6 +119,7 @@ def test_single_backticks_round_several_lines_are_found():
 def test_a_tab_below_an_item_makes_no_code_block():
     code = "\tSELECT height\n\tFROM tides"
     assert found(f"1. Ask:\n{code}") == [("unfenced-code", 4, "SELECT height")]
+    assert len(found(f"1. Ask:\n{code}\n\n2. Ask again:\n{code}")) == 2
     assert found("1. Ask:\n\n\t\tSELECT height\n\t\tFROM tides") == []
 
 
