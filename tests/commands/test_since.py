@@ -202,3 +202,14 @@ def test_without_a_repository(project, error, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
     project({"a.md": PAGE})
     assert "not a git repository" in error("--since", "main")
+
+
+def test_many_edits_among_lines_that_repeat(branch, project, since):
+    def page(token):
+        return "".join(
+            f"```\nrun\n```\n\nThey run {OLD}.\n\nStep {n}{token}.\n\n" for n in range(300)
+        )
+
+    branch({"a.md": page("")})
+    project({"a.md": f"One.\n\nThey run {OLD}.\n\nTwo.\n\n{page(f' {NEW}')}"})
+    assert since() == [("a.md", 3, OLD), *(("a.md", 13 + 8 * n, NEW) for n in range(300))]
