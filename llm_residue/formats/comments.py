@@ -8,11 +8,11 @@ from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
 # What a line of a comment in source code starts with, before its text.
-_LINE_LEADER = r"//[/!]*|#+[!':=]?|--+(?:\[\[)?|%+|;+"
+_LINE_LEADER = r"//[/!]*|#+[!':=|]?|--+(?:\[\[)?|%+|;+"
 LEADER = rf"/\*+!?|<#|\*+(?!/)|{_LINE_LEADER}"
 WHOLE_LINE = regex(rf"[ \t]*(?:{_LINE_LEADER})?")  # such a comment can go with its line
 LINE_MARGIN = regex(rf"[ \t]*(?:{LEADER})?")
-_RARE_LEADER = regex(rb"\n[ \t]*+(//!|#[!':]|%+|;+)")
+_RARE_LEADER = regex(rb"\n[ \t]*+(//!|#[!':|]|%+|;+)")
 
 PAGE_CLOSER = "-->"
 CLOSER = rf"{PAGE_CLOSER}|\*/"

@@ -54,6 +54,13 @@ def may_hold_cells(text: str, format: str, is_cell: bool) -> bool:
     return bool(has_banner) or any(cue in text for cue in _SCRIPT_CUES)
 
 
+def may_break_lines(text: str, format: str, is_cell: bool) -> bool:
+    """Whether marks may stand between the lines of an embedded text, and so part its phrases."""
+    if format in MARKDOWN_FORMATS and not is_cell:
+        return bool(_chunk_kind(text, format))
+    return format == CATALOG or may_hold_cells(text, format, is_cell)
+
+
 def glance(text: str, format: str, is_cell: bool) -> str:
     """Holds each line of each embedded text as a line of its own, and is quick to make."""
     if format == CATALOG:

@@ -14,7 +14,6 @@ from llm_residue.formats.comments import LEADER
 from llm_residue.model.regex import regex
 
 _REACH = 1500  # characters that are read back to find where a piece starts
-BY_LINE = "code"  # as a format: each line stands alone, unless it is part of a comment
 _PARAGRAPHS = ("text", "quote")
 
 _BREAK = r"(?:(?:[-*_][ \t]*+){3,}+|[⸻—─━]++[ \t]*+|<hr[ ]?/?>)$"

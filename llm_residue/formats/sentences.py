@@ -81,6 +81,11 @@ def word_spans(sentence: str) -> Iterator[Span]:
     return (found.span() for found in _words(text.isascii()).finditer(text) if found[1])
 
 
+def other_spellings(char: str) -> str:
+    """The characters besides its capital that `words` reads as this one."""
+    return "".join(written for written, plain in _RESPELLED.items() if plain == char)
+
+
 def with_emphasis(text: str, start: int, end: int) -> Span:
     """A span, with the emphasis marks that it needs to stand or to go whole."""
     before = text[max(start - 3, 0) : start]

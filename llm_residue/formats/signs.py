@@ -13,7 +13,7 @@ from llm_residue.model.regex import regex
 _FENCE_LINE = regex(
     r"\n(?=[-+*>`~ \t\d])([ \t>]*+(?:[-+*] +|\d+[.)] +)?)(```++|~~~++)([^`\n]*+)(?!`)"
 )
-_LONE_BRACKET = regex(r"\[(?<![^\s]\[)(?<![^\s#>] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
+_LONE_BRACKET = regex(r"\[(?<![^\s]\[)(?<![^\s#>*+.)-] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
 _LATEX = regex(r"\\(?:[(\[]|[a-zA-Z]{2})")
 _MARKDOWN_IN_RST = [
     regex(sign)
@@ -28,9 +28,17 @@ def marked_up(passage: Passage) -> list[Passage]:
     """The passage or, of a program, its text cells and any docstrings that may be damaged."""
     if not passage.is_program:
         return [passage]
-    if "⸻" in passage.text or ("\\" in passage.text and _IN_DOCSTRING.search(passage.text)):
-        return [*passage.embedded]
-    return [*passage.text_cells]
+    if not _may_embed_markup(passage):
+        return [*passage.text_cells]
+    return [one for one in passage.embedded if one.inset.is_cell or _is_pasted(one.text)]
+
+
+def _may_embed_markup(program: Passage) -> bool:
+    return _is_pasted(program.text)
+
+
+def _is_pasted(code: str) -> bool:
+    return "⸻" in code or ("\\" in code and bool(_IN_DOCSTRING.search(code)))
 
 
 def is_docstring(passage: Passage) -> bool:
@@ -83,7 +91,8 @@ def _read_fences(text: str) -> tuple[bool, str]:
 def _is_level(opener: str, code: str, closer: str) -> bool:
     """The fences' margins are alike, and the code starts no further left. A quote may be lazy."""
     is_inside = not code or code.startswith((f"\n{closer}", "\n\n"))
-    return ">" in opener or (is_inside and len(opener) == len(closer))
+    opens_item = closer.strip(" \t>")
+    return not opens_item and (">" in opener or (is_inside and len(opener) == len(closer)))
 
 
 def of_loose_code(passage: Passage) -> bool:

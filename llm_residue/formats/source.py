@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from llm_residue.formats import embedded
+from llm_residue.formats.fold import Folded
 from llm_residue.formats.inset import Inset
 from llm_residue.formats.table import CATALOG, format_of, has_cells, is_program, read_document
 from llm_residue.model.errors import FileError, Notice, reading
@@ -61,6 +62,11 @@ class Passage(Lines):
     def glance(self) -> str:
         """What a screen can read in place of the embedded texts. It has other lines too."""
         return embedded.glance(self.text, self.format, bool(self.cell))
+
+    @property
+    def needs_glance(self) -> bool:
+        """Whether an embedded text can hold a cue that the passage, as it is written, lacks."""
+        return embedded.may_break_lines(self.text, self.format, bool(self.cell))
 
     @cached_property
     def text_cells(self) -> "list[Embedded]":
@@ -176,7 +182,7 @@ class Source:
         for passage in self.passages:
             if not passage.only_embeds:
                 yield passage
-            if passage.glance and is_cued(passage.glance):
+            if passage.glance and is_cued(Folded(passage.glance).text):
                 yield from passage.embedded
 
     @property

@@ -13,7 +13,8 @@ from llm_residue.model.renderer import Renderer
 from llm_residue.model.settings import Settings
 from llm_residue.model.text import Span
 from llm_residue.rules.forms.candidates import Candidate, matches
-from llm_residue.rules.forms.screen import screen_for, screen_of
+from llm_residue.rules.forms.notation import needs_text_edge
+from llm_residue.rules.forms.screen import Screen, screen_for, screen_of
 
 if TYPE_CHECKING:
     from llm_residue.rules.addresses import DraftSource
@@ -80,11 +81,15 @@ class Page:
 
     @cached_property
     def folded(self) -> dict[Passage, Folded]:
-        """What the screens read of each passage."""
-        return {
-            one: Folded(one.glance if one.only_embeds else one.text, is_program=one.is_program)
-            for one in self.source.passages
-        }
+        """What the screens read of each passage that has text of its own."""
+        own = (passage for passage in self.source.passages if not passage.only_embeds)
+        return {one: Folded(one.text, is_program=one.is_program) for one in own}
+
+    @cached_property
+    def glances(self) -> dict[Passage, Folded]:
+        """What they read in place of embedded texts, where `folded` would not do."""
+        outer = (passage for passage in self.source.passages if passage.needs_glance)
+        return {one: Folded(one.glance, is_program=one.is_program) for one in outer}
 
     @cached_property
     def screened(self) -> list[Screened]:
@@ -98,29 +103,34 @@ class Page:
     def screen(self, forms: tuple[Form, ...] | None = None) -> list[Screened]:
         screen = screen_for(self.settings.forms) if forms is None else screen_of(forms)
         screened = []
-        for passage, folded in self.folded.items():
-            if not (cued := [form for form in screen.cued_forms(folded) if self._is_on(form)]):
-                continue
-            own_forms = [] if passage.only_embeds else cued
-            screened.append(own := self._matched(passage, folded, own_forms, self.prose_test))
-            # Half of all source files have a cue, and few have a match.
-            glance = Folded(passage.glance, is_program=passage.is_program)
-            seen = {candidate.form for candidate in own.candidates}
-            if glance.text and (cued := [f for f in cued if f in seen or any(matches(f, glance))]):
-                for inner in passage.embedded:
-                    folded = Folded(inner.text, is_program=inner.is_program)
-                    screened.append(self._matched(inner, folded, cued, None))
+        for passage in self.source.passages:
+            cued = self._cued(screen, self.folded.get(passage))
+            if cued:
+                screened.append(self._matched(passage, self.folded[passage], cued, self.prose_test))
+            if passage in self.glances:
+                cued = self._cued(screen, self.glances[passage])
+            elif cued:
+                cued = _likely_inside(screened[-1], self._readable(cued, is_program=False))
+            for inner in passage.embedded if cued else ():
+                folded = Folded(inner.text, is_program=inner.is_program)
+                screened.append(self._matched(inner, folded, cued, None))
         return [found for found in screened if found.candidates]
+
+    def _cued(self, screen: Screen, folded: Folded | None) -> list[Form]:
+        return list(filter(self._is_on, screen.cued_forms(folded))) if folded else []
 
     def _matched(
         self, passage: Passage, folded: Folded, cued: list[Form], test: ProseTest | None
     ) -> Screened:
-        reads_comments = self.settings.code_blocks or passage.is_program
-        forms = (form for form in cued if reads_comments or form.within != ("comment",))
-        forms = (form for form in forms if not passage.is_program or form.within != ("prose",))
+        forms = self._readable(cued, passage.is_program)
         candidates = [found for form in forms for found in matches(form, folded)]
         passage.read_as_meant((c.start, c.end) for c in candidates if "fence" in c.form.within)
         return Screened(passage, candidates, test)
+
+    def _readable(self, forms: list[Form], is_program: bool) -> list[Form]:
+        """A program has no prose, and a page's comments are those of its code blocks."""
+        lacks = ("prose",) if is_program else () if self.settings.code_blocks else ("comment",)
+        return [form for form in forms if form.within != lacks]
 
     def allows(self, text: str) -> bool:
         return bool(self.settings.allow) and spelling(text) in self._allowed
@@ -131,3 +141,12 @@ class Page:
 
     def _is_on(self, form: Form) -> bool:
         return form.rule in self.rules and (not form.campaign or self.settings.tracking == "all")
+
+
+def _likely_inside(outer: Screened, cued: list[Form]) -> list[Form]:
+    """Half of all source files have a cue, and few have a match in a docstring."""
+    if not (cued and outer.passage.glance):
+        return []
+    glance = Folded(outer.passage.glance, is_program=outer.passage.is_program)
+    seen = {candidate.form for candidate in outer.candidates}
+    return [f for f in cued if f in seen or needs_text_edge(f) or any(matches(f, glance))]

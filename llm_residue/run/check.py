@@ -26,7 +26,7 @@ def check_source(source: Source, settings: Settings) -> list[Finding]:
 def unsuppressed(source: Source, problems: list[Problem], settings: Settings) -> list[Problem]:
     """Give all of a file's problems in one call, so that unused suppressions are known."""
     problems = amended(Page(source, settings), problems)
-    if not problems and not source.holds("llm-residue:"):
+    if not problems and not _may_have_directive(source):
         return []
     from llm_residue.run.directives import is_generated
     from llm_residue.run.suppress import suppress
@@ -35,6 +35,10 @@ def unsuppressed(source: Source, problems: list[Problem], settings: Settings) ->
         return []
     kept, unused = suppress(source, problems, settings)
     return kept + unused
+
+
+def _may_have_directive(source: Source) -> bool:
+    return any("esidue" in one.text or "ESIDUE" in one.text for one in source.passages)
 
 
 def with_final_edits(source: Source, problems: list[Problem]) -> list[Problem]:

@@ -44,6 +44,12 @@ def group_numbers(form: Form) -> dict[str, int]:
     return {"": 0} | {name.decode(): n for name, n in compile_form(form).groupindex.items()}
 
 
+@cache
+def needs_text_edge(form: Form) -> bool:
+    """Whether a match can depend on where the whole text starts or ends."""
+    return any(anchor in translate(form) for anchor in (r"\A", r"\z"))
+
+
 def options() -> Any:
     settings = re2.Options()
     settings.log_errors = False

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from llm_residue.formats.fold import Folded
-from llm_residue.formats.outline import BY_LINE, Outline
-from llm_residue.formats.source import Passage
+from llm_residue.formats.outline import Outline
+from llm_residue.formats.source import Embedded, Passage
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
-from llm_residue.rules.wording.scorer import Screening
+from llm_residue.rules.wording.scorer import Screening, cue_offsets
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:
@@ -26,20 +26,25 @@ def find(page: Page, rule: Rule) -> Iterator[Problem]:
 
 
 def _screenings(page: Page, with_formulas: set[Passage]) -> Iterator[tuple[Passage, Screening]]:
-    """Of each passage, and of the docstrings and other texts inside one that has a suspect."""
+    """Of each passage, of its text cells, and of the other texts in it that have a cue."""
     is_thorough = page.settings.thorough
     last = [passage for passage in page.folded if not passage.is_program][-1:]
     outer_formulas = {passage.lifted(0, 0)[0] for passage in with_formulas}
-    for passage, folded in page.folded.items():
-        if passage.only_embeds:  # its glance has a line for each line of those texts
-            outline = Outline(passage.glance, BY_LINE)
-        else:
+    for passage in page.source.passages:
+        is_cued = passage in outer_formulas
+        if passage in page.folded:
             opens, closes = (passage.cell or 1) == 1, passage in last
             outline = Outline(passage.text, passage.format, opens, closes)
-        screening = Screening(folded, outline, is_thorough)
-        if not passage.only_embeds:
-            yield passage, screening
-        for inner in passage.embedded if screening.suspects or passage in outer_formulas else ():
-            folded = Folded(inner.text, is_program=inner.is_program)
+            yield passage, (screening := Screening(page.folded[passage], outline, is_thorough))
+            is_cued |= bool(screening.cues)
+        if passage in page.glances:
+            is_cued |= bool(list(cue_offsets(page.glances[passage])))
+        for inner in _embedded(passage, is_cued):
             outline = Outline(inner.text, inner.format, opens=False, closes=False)
-            yield inner, Screening(folded, outline, is_thorough)
+            own = Screening(Folded(inner.text, is_program=inner.is_program), outline, is_thorough)
+            if own.cues or inner.inset.is_cell or inner in with_formulas:
+                yield inner, own
+
+
+def _embedded(passage: Passage, is_cued: bool) -> list[Embedded]:
+    return passage.embedded if is_cued else passage.text_cells

@@ -11,7 +11,7 @@ import re2
 
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.outline import Outline, Piece, Place
-from llm_residue.formats.sentences import DENSE_FROM, EMOJI_FROM
+from llm_residue.formats.sentences import DENSE_FROM, EMOJI_FROM, other_spellings
 from llm_residue.rules.forms.notation import options
 from llm_residue.rules.wording import weights as table
 from llm_residue.rules.wording.features import Sentence, Unit, setting, share, units
@@ -41,7 +41,8 @@ class Screening:
 
     def __init__(self, folded: Folded, outline: Outline, is_thorough: bool) -> None:
         self.outline = outline
-        self.suspects = list(_suspects(outline.text, folded, outline))
+        self.cues = list(cue_offsets(folded))
+        self.suspects = list(_suspects(outline, self.cues))
         self._is_thorough = is_thorough
 
     def passing(self, suspects: list[Suspect], others: Collection[int] = ()) -> list[Verdict]:
@@ -87,21 +88,27 @@ def needs_gate(paragraph: str) -> bool:
     return is_spaced and "?" not in paragraph and "! " not in f"{paragraph} "
 
 
-def cue_pattern(cue: str) -> str:
+def _cue_pattern(cue: str, is_foreign: bool) -> str:
     """A run of words, as it stands in the screen's plain text."""
     pattern = ""
     last = ""
     for word in cue.split():
         is_spaced = last[-1:].isalpha() and word[0].isalpha() and max(last, word) < DENSE_FROM
-        pattern += (" +" if is_spaced else " *" if last else "") + re.escape(word)
+        pattern += (" +" if is_spaced else " *" if last else "") + word
         last = word
     start, end = (r"\b" if edge.isascii() and edge.isalpha() else "" for edge in (cue[0], cue[-1]))
-    # That text is in lower case only where it is ASCII.
-    return start + (pattern if cue[0].isascii() else f"(?i:{pattern[0]}){pattern[1:]}") + end
+    if not is_foreign:
+        return start + pattern + end
+    # That text is in lower case only where it is ASCII, and a capital mostly opens a sentence.
+    capital = cue[0].upper() * (not cue[0].isascii())
+    rest = re.sub("[,!е]", lambda char: f"[{char[0]}{other_spellings(char[0])}]", pattern[1:]) + end
+    openers = dict.fromkeys([start + cue[0], *capital, *other_spellings(cue[0])])
+    return "|".join(opener + rest for opener in openers)
 
 
-def _suspects(text: str, folded: Folded, outline: Outline) -> Iterator[Suspect]:
-    for piece, found in _units(text, folded, outline):
+def _suspects(outline: Outline, cues: list[int]) -> Iterator[Suspect]:
+    text = outline.text
+    for piece, found in _units(text, outline, cues):
         weight, place = weights(True), None
         for unit in found:
             score = sum(map(word_score, unit.sentences)) * share(unit.size) // 100
@@ -117,14 +124,14 @@ def _is_promising(sentence: Sentence) -> bool:
     return 2 * score >= weights(True)[table.LEAST_FOR_WORDS]
 
 
-def _units(text: str, folded: Folded, outline: Outline) -> Iterator[tuple[Piece, Iterator[Unit]]]:
+def _units(text: str, outline: Outline, cues: list[int]) -> Iterator[tuple[Piece, Iterator[Unit]]]:
     for piece in sorted(outline.edges()):
         paragraph = text[piece.start : piece.end]
         if not needs_gate(paragraph) or not screens().gate.isdisjoint(gate_words(paragraph)):
             yield piece, units(text, piece.start, piece.end, None, _is_promising)
     cued: dict[Piece, list[int]] = defaultdict(list)
     last = None
-    for offset in _cue_offsets(folded):
+    for offset in cues:
         if last := last if last and offset < last.end else outline.at(offset):
             cued[last].append(offset)
     yield from (
@@ -133,7 +140,7 @@ def _units(text: str, folded: Folded, outline: Outline) -> Iterator[tuple[Piece,
     )
 
 
-def _cue_offsets(folded: Folded) -> Iterator[int]:
+def cue_offsets(folded: Folded) -> Iterator[int]:
     data = folded.word_data
     byte = char = 0
     is_foreign = not data.isascii() and bool(data.translate(None, _NO_FOREIGN_LETTER))
@@ -147,4 +154,4 @@ def _cue_offsets(folded: Folded) -> Iterator[int]:
 @cache
 def _cues(is_foreign: bool) -> Any:
     cues = (cue for cue in screens().cues if is_foreign or cue.isascii())
-    return re2.compile("|".join(map(cue_pattern, cues)).encode(), options())
+    return re2.compile("|".join(_cue_pattern(cue, is_foreign) for cue in cues).encode(), options())
