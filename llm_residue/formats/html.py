@@ -1,16 +1,20 @@
 """Read HTML, as a page or as a block of a Markdown page."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from html import escape, unescape
 from html.parser import HTMLParser
+from typing import NamedTuple
 
 from llm_residue.formats.document import Document
 from llm_residue.model.block import Block, Container, ContainerRole, Region, Role
-from llm_residue.model.regex import regex
+from llm_residue.model.regex import any_number, regex
 from llm_residue.model.text import Span, line_starts
 
+PART = 200_000  # characters. A longer page is parsed only round what may be a finding
+
+_REACH = 20_000  # characters
 CODE_TAGS = {"code", "kbd", "samp", "tt", "var"}
 _INLINE_TAGS = CODE_TAGS | {
     *("a", "abbr", "b", "br", "cite", "del", "em", "font", "i", "img", "ins", "mark", "q", "s"),
@@ -36,6 +40,19 @@ _CONTAINERS: dict[str, ContainerRole] = {
 _PUBLISHED = {"href", "src", "srcset", "poster", "alt", "title", "aria-label", "content", "to"}
 _ATTRIBUTE = regex(r"""(?<=\s)([\w:.@-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 _TAG = regex(r"<(/?)([\w:-]+)")
+
+_CODE_BLOCKS = [name for name, role in _ROLES.items() if role == "code"]
+_TAG_END = any_number(r"""[^>=]++|=\s*(?:"[^"]*"|'[^']*')?""") + ">"
+_TEXT_OR_NOTE = r"[^<]++|<(?![a-z/!?])|<!--.*?-->|<(?!!--)[!?][^>]*>"
+_NESTING_TAG = rf"</?(?:{'|'.join([*_CONTAINERS, *_CODE_BLOCKS])})[\s/>]"
+_INLINE_TAG = rf"</(?:{'|'.join(_INLINE_TAGS)})\s*>"
+# Up to the next tag that nests or, after many others, one that closes a block.
+_STRIDE = regex(
+    rf"(?>(?>{_TEXT_OR_NOTE}|(?!{_NESTING_TAG})</?[a-z]{_TAG_END}){{0,100}})"
+    + any_number(rf"{_TEXT_OR_NOTE}|{_INLINE_TAG}|(?!{_NESTING_TAG})<[a-z]{_TAG_END}")
+    + rf"(?P<tag><(?P<closes>/?)(?P<name>[a-z][^\s/>]*+){_TAG_END})",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class TagRegions:
@@ -110,15 +127,38 @@ class Html(Document):
     has_own_controls = True
     reads_in_linear_time = True
 
+    def _part_starts(self) -> Sequence[int]:
+        return [0, *self._restarts]
+
     def _parse(self, start: int, end: int) -> Iterator[Block]:
-        return html_blocks(self.text, 0, None)
+        containers, table = self._restarts[start] if start else ([None], 0)
+        nesting = _Nesting([*containers], self._containers)
+        if table < start:
+            head = _Nesting([None], {})
+            list(_blocks(self.text[table : min(table + _REACH, start)], table, head))
+            nesting.headers = head.headers
+        return _blocks(self.text[start:end], start, nesting)
+
+    @cached_property
+    def _restarts(self) -> "dict[int, _Restart]":
+        return _restarts(self.text, self._containers) if len(self.text) > PART else {}
+
+    @cached_property
+    def _containers(self) -> dict[int, Container]:
+        return {}
 
     def _render(self, block: Block) -> str:
         return rendered_html(self.text_of(block))
 
     def surroundings(self, start: int, end: int, moves_lines: bool) -> Span:
         last = self.block_at(end)
-        return self.block_at(max(start - 1, 0)).start, next(self.after(last), last).end
+        top, bottom = self.block_at(max(start - 1, 0)).start, next(self.after(last), last).end
+        if bottom - top <= PART or self.zone_at(start) != "prose":
+            return top, bottom
+        # Of a huge block, the tags nearby are enough.
+        near = max(start - _REACH, top)
+        tag = self.text.find("<", near, start)
+        return near if tag < 0 else tag, min(end + _REACH, bottom)
 
     def takes_comment_at(self, offset: int) -> bool:
         """A browser would show it as part of the title."""
@@ -140,17 +180,39 @@ def rendered_html(text: str) -> str:
     return "".join([*pieces, escape(unescape(text[position:]), quote=False)])
 
 
+class _Nesting:
+    """What is open at a place in a page, and the headers of the table there."""
+
+    def __init__(self, containers: list[Container | None], known: dict[int, Container]) -> None:
+        self.containers = containers  # the first is not ours to leave
+        self.headers: list[str] = []
+        self._known = known  # by offset, so that all parts of a page agree on them
+
+    def enter_or_leave(self, tag: str, enters: bool, offset: int) -> None:
+        """An item or a row needs no closing tag."""
+        role, stack = _CONTAINERS[tag], self.containers
+        roles = [one and one.role for one in reversed(stack[max(len(stack) - 3, 1) :])]
+        is_next = enters and role in ("item", "row") and roles[:1] == [role]
+        if is_next or (not enters and role in roles):
+            del stack[-1 - roles.index(role) :]
+        if enters:
+            stack.append(self._known.setdefault(offset, Container(role, stack[-1])))
+
+
 def html_blocks(text: str, offset: int, outer: Container | None) -> Iterator[Block]:
     """Split at block-level tags. A block holds its opening tag; `offset` is where `text` starts."""
-    open_containers = [outer]
-    headers: list[str] = []
+    return _blocks(text, offset, _Nesting([outer], {}))
+
+
+def _blocks(text: str, offset: int, nesting: _Nesting) -> Iterator[Block]:
+    headers = nesting.headers
     column = -1
     for name, start, content, end, markup in _runs(text):
         tag = name.removeprefix("/")
         if tag in _CONTAINERS:
-            _enter_or_leave(open_containers, _CONTAINERS[tag], enters=tag == name)
+            nesting.enter_or_leave(tag, tag == name, offset + start)
         if tag == "table":
-            headers = []
+            headers.clear()
         if tag in ("tr", "table"):
             column = -1
         column += name in ("td", "th")
@@ -164,23 +226,39 @@ def html_blocks(text: str, offset: int, outer: Container | None) -> Iterator[Blo
             role,
             offset + start,
             offset + end,
-            open_containers[-1],
+            nesting.containers[-1],
             None if role == "code" else partial(_tag_regions, markup, start),
             level=int(name[1]) if role == "heading" and name != "title" else 0,
             header=headers[column] if name != "th" and 0 <= column < len(headers) else "",
         )
 
 
-def _enter_or_leave(stack: list[Container | None], role: ContainerRole, enters: bool) -> None:
-    """An item or a row needs no closing tag. The first of the stack is not ours to leave."""
-    roles = [
-        container and container.role for container in reversed(stack[max(len(stack) - 3, 1) :])
-    ]
-    is_next = enters and role in ("item", "row") and roles[:1] == [role]
-    if is_next or (not enters and role in roles):
-        del stack[-1 - roles.index(role) :]
-    if enters:
-        stack.append(Container(role, stack[-1]))
+class _Restart(NamedTuple):
+    containers: list[Container | None]
+    table: int  # where the headers start, if any count here
+
+
+def _restarts(text: str, known: dict[int, Container]) -> dict[int, _Restart]:
+    """At tags that close a block, or a table's row, outside comments and blocks of code."""
+    restarts = {}
+    nesting = _Nesting([None], known)
+    position = last = 0
+    table = None
+    while found := _STRIDE.match(text, position):
+        (start, position), name = found.span("tag"), found["name"].lower()
+        closes_block = found["closes"] and name not in _INLINE_TAGS
+        if closes_block and start - last >= PART and (table is None or name == "tr"):
+            restarts[last := start] = _Restart(
+                [*nesting.containers], start if table is None else table
+            )
+        if name in _CONTAINERS:
+            nesting.enter_or_leave(name, not found["closes"], start)
+        if name == "table":
+            table = None if found["closes"] and len(nesting.containers) == 1 else start
+        elif name in _CODE_BLOCKS and not found["closes"]:
+            closer = re.compile(rf"</{name}\s*>", re.IGNORECASE).search(text, position)
+            position = closer.end() if closer else len(text)
+    return restarts
 
 
 def _runs(text: str) -> Iterator[tuple[str, int, int, int, list[Span]]]:

@@ -159,3 +159,28 @@ def test_a_code_element_ends_at_its_own_closing_tag(name):
 def test_a_notebook_cell_has_no_front_matter():
     cell = {"cell_type": "markdown", "source": "---\n## Step\n\nNote: it runs [cite: 3].\n\n---"}
     assert [f.line for f in check_text(json.dumps({"cells": [cell]}), "a.ipynb")] == [4]
+
+
+def test_long_html_is_read_in_parts_as_it_is_whole(monkeypatch):
+    from llm_residue.formats import html
+
+    paragraphs = "<p>One <code><b>two</b></code></p>" * 40
+    rows = "<tr><td><p>a</p><td><ul><li>b<li>c</ul></tr>" * 40
+    page = (
+        f"{paragraphs}<!-- {paragraphs} --><div title='{paragraphs}'><pre>{paragraphs}</pre>"
+        f"<table><tr><th>A<th>B</tr>{rows}</table><script>{paragraphs}</script>"
+        f"<blockquote><ol><li>{paragraphs}</li><li>{paragraphs}</ol></blockquote>{paragraphs}"
+    )
+
+    def read():
+        document, numbers, blocks = html.Html(page, "html"), {}, []
+        for block in document.blocks():
+            place = [numbers.setdefault(one, len(numbers)) for one in block.containers()]
+            blocks.append((*block[:3], block.header, document.regions(block), place))
+        return document, blocks
+
+    whole = read()[1]
+    monkeypatch.setattr(html, "PART", 1)
+    document, in_parts = read()
+    assert len(document._part_starts()) > 40
+    assert in_parts == whole
