@@ -42,6 +42,14 @@ class Program(Document):
         comments = self._comments_round(offset)
         return next((span for span in comments if span[0] <= offset < span[1]), None)
 
+    def holds_reference(self, start: int, end: int) -> bool:
+        """Of a file in parts, which is a long one of data, only the span's part is searched."""
+        if len(self._bounds) == 2:
+            return super().holds_reference(start, end)
+        first, last = self._bounds[self._part_at(start)], self._bounds[self._part_at(end) + 1]
+        part = Document(self.text[first:last], self.format)
+        return part.holds_reference(start - first, end - first)
+
     def surroundings(self, start: int, end: int, moves_lines: bool) -> Span:
         """Lexing is slow, so only the span's comments, or those on each side of it, are read."""
         comments = self._comments_round(start)

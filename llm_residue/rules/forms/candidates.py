@@ -25,9 +25,10 @@ def matches(form: Form, folded: Folded) -> Iterator[Candidate]:
     """A group named `hit` narrows the match to what is reported; the rest only has to be there."""
     data = folded.phrase_data if form.phrase else folded.data
     byte = char = 0
+    is_ascii = len(data) == len(folded.text)
     for match in _whole_words(form, data) if form.phrase else compile_form(form).finditer(data):
         # RE2 counts bytes. Convert from one match to the next, so that the text is decoded once.
-        char += len(data[byte : match.start()].decode())
+        char += match.start() - byte if is_ascii else len(data[byte : match.start()].decode())
         byte = match.start()
         spans = {
             name: [char + len(data[byte:edge].decode()) for edge in span]
