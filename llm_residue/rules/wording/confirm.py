@@ -86,6 +86,9 @@ def _scored(
         return
     blamed = {s.start: s for one in screening.suspects for s in _to_blame(one.unit)}
     spans = {start: telling_words(passage.text, blamed[start]) for start in sorted(blamed)}
+    taken = sorted((problem.start, problem.end) for problem in others)
+    if all(_is_inside(span, taken) for span in spans.values()):  # formulas have found them all
+        return
     said = _said(page, rule, passage, SCORED, list(spans.values()))
     matches: dict[int, Match] = {}
     ends = sorted(problem.end for problem in others)
@@ -103,6 +106,11 @@ def _scored(
     for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
         for sentence in _to_blame(verdict.suspect.unit):
             yield matches[sentence.start], _of_verdict(matches[sentence.start], verdict, rule)
+
+
+def _is_inside(span: Span, spans: list[Span]) -> bool:
+    index = bisect_left(spans, (span[0] + 1, 0))
+    return bool(index) and span[1] <= spans[index - 1][1]
 
 
 def _of_verdict(match: Match, verdict: Verdict, rule: Rule) -> Problem:
