@@ -59,6 +59,8 @@ class CommentLine(NamedTuple):
 
 def with_plain_leaders(code: bytes) -> bytes:
     """The same length, with `#` for each leader that a wrapped phrase would not get past."""
+    if not (_RARE_LEADER.search(code) or _RARE_LEADER.match(b"\n" + code[:1000])):
+        return code  # copies of a huge file cost more than the search
     return _RARE_LEADER.sub(lambda m: m[0].replace(m[1], b"#" * len(m[1])), b"\n" + code)[1:]
 
 

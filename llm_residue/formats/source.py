@@ -109,11 +109,16 @@ class Passage(Lines):
 
     @cached_property
     def line_end(self) -> str:
-        return "\r\n" if "\r\n" in self.saved else "\n"
+        return "\r\n" if self._has_crlf else "\n"
+
+    @cached_property
+    def _has_crlf(self) -> bool:
+        return "\r" in self.saved and "\r\n" in self.saved  # one character is found far sooner
 
     @cached_property
     def _from_saved(self) -> MappedText:
-        line_ends = (Edit(*crlf.span(), "\n") for crlf in re.finditer("\r\n", self.saved))
+        found = re.finditer("\r\n", self.saved) if self._has_crlf else ()
+        line_ends = (Edit(*crlf.span(), "\n") for crlf in found)
         return MappedText(self.saved, line_ends, int(self.saved.startswith(BOM)))
 
 

@@ -11,6 +11,7 @@ from llm_residue.model.regex import regex
 
 BOM = "\ufeff"
 _LONG_LINE = 5000  # a search for the ends of such a line costs more than a table of all lines
+_PIECE = 1_000_000  # characters. Copies of more cost their time in fresh memory
 STRAY_BYTE = regex("[\ud800-\udfff]")
 
 Span = tuple[int, int]  # a start, and an end that is one past the last character
@@ -96,11 +97,15 @@ class Lines:
 
     def mentions(self, *words: str) -> bool:
         """Whether the text holds one of these lower-case words, with ASCII letters in any case."""
-        return any(word.encode() in self._lowered for word in words)
+        if len(self.text) <= _PIECE:
+            return any(word.encode() in self._lowered for word in words)
+        size = _PIECE + max(map(len, words))
+        pieces = (_lowered(self.text[at : at + size]) for at in range(0, len(self.text), _PIECE))
+        return any(word.encode() in piece for piece in pieces for word in words)
 
     @cached_property
     def _lowered(self) -> bytes:
-        return self.text.encode(errors="replace").lower()  # many times faster than a text's
+        return _lowered(self.text)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, from 1."""
@@ -118,6 +123,10 @@ class Lines:
             return start, len(self.text) if end < 0 else end
         line = bisect_right(self.line_starts, offset)
         return self.line_starts[line - 1], self.line_starts[line] - 1
+
+
+def _lowered(text: str) -> bytes:
+    return text.encode(errors="replace").lower()  # many times faster than a text's
 
 
 def line_starts(text: str) -> list[int]:

@@ -47,7 +47,7 @@ def is_generated(source: Source) -> bool:
     return any(
         passage.document.in_comment(mark.start(1))
         for passage in source.passages[:1]
-        if passage.mentions("@generated")
+        if "@generated" in passage.text[:GENERATED_WITHIN].lower()
         for mark in _GENERATED.finditer(passage.text, 0, GENERATED_WITHIN)
     )
 

@@ -248,3 +248,9 @@ def test_a_suppression_is_no_part_of_the_comment_below(name, leader):
 )
 def test_a_near_miss_hides_nothing_below_it(above):
     assert [finding.text for finding in check_text(f"{above}\n\nTwo [cite: 1]")] == ["[cite: 1]"]
+
+
+def test_a_comment_counts_wherever_a_long_text_is_cut_for_the_search(monkeypatch):
+    for piece in range(1, 30):
+        monkeypatch.setattr("llm_residue.model.text._PIECE", piece)
+        assert check_text(f"# One {T}  # {IGNORE}\n", "a.py") == []
