@@ -1,4 +1,4 @@
-"""Each further feature, on one file, on many, and on ten times as many."""
+"""Each further feature, on one file, and on folders that each hold ten times as many."""
 
 import shutil
 import statistics
@@ -8,12 +8,13 @@ import timeit
 from collections.abc import Callable
 from pathlib import Path
 
-from inputs import copy, describe, files_in, median_file, plant, standard_library
+from inputs import copy, describe, files_in, installed, median_file, plant, standard_library
 from timing import Timing, compare, heading, ours, row, run_once
 
 from llm_residue.commands.check import FORMATS
 
 DOCSTRING = '\n\ndef retry():\n    """Tries twice [cite: 2]."""\n'
+COMMENT = "\n// Tries twice [cite: 2].\n"
 EXAMPLE = "\n\n```python\nimport markdown_it\n\nmarkdown_it.MarkdownIt(strict=True)\n```\n"
 LABEL = "<!-- @ai-generated -->\n<!-- BEGIN AI SECTION a=1 -->\n\n{}\n\n<!-- END AI SECTION -->\n"
 
@@ -24,11 +25,11 @@ def measure(docs: Path, scratch: Path) -> None:
     pages, library = files_in(docs, ".md"), standard_library()
 
     def sizes(name: str, files: list[Path], change: Callable[[str], str]) -> list[Path]:
-        chosen = [median_file(files)], files[::10], files
+        chosen = [median_file(files)], files[::10], files, files * 10
         return [copy(some, scratch / f"{name}-{len(some)}", change) for some in chosen]
 
     planted = sizes("planted", pages, plant)
-    heading("Work", "One file", "A tenth", f"All ({describe(planted[-1])})")
+    heading("Work", "One file", "A tenth", f"All ({describe(planted[2])})", "Ten times")
     for format in FORMATS:
         _time(f"`--format {format}`", planted, "check", "--format", format)
     for option in ("--thorough", "--diff"):
@@ -38,10 +39,11 @@ def measure(docs: Path, scratch: Path) -> None:
     row("`review`, until its first question", *map(_review, planted))
     changed = sizes("changed", pages, str)
     for folder, later in zip(changed, planted, strict=True):
-        for command in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m a"):
-            subprocess.run(["git", *command.split()], cwd=folder, capture_output=True, check=True)
+        _commit(folder)
         shutil.copytree(later, folder, dirs_exist_ok=True)
     _time("`--since`, with every file changed", changed, "check", "--since", "HEAD")
+    edited = [_edited_page(scratch / f"edited-{steps}", steps) for steps in (4, 40, 400, 4000)]
+    _time("`--since`, on a page with 4 to 4,000 edits", edited, "check", "--since", "HEAD")
     _time("`--write-baseline`", planted, "check", "--write-baseline")
     _time("With that baseline", planted, "check")
     _time("`labels`, a section in every file", sizes("labels", pages, LABEL.format), "labels")
@@ -54,15 +56,32 @@ def measure(docs: Path, scratch: Path) -> None:
     _time("Python's standard library, clean", sizes("code", library, str), "check")
     documented = sizes("docstrings", library, lambda code: code + DOCSTRING)
     _time("The same, a token in a docstring of every file", documented, "check")
+    scripts = sizes("scripts", installed("sphinx", "*.js"), lambda code: code + COMMENT)
+    _time("Sphinx's JavaScript, a token in a comment of every file", scripts, "check")
     named = sizes("names", pages, lambda text: text + EXAMPLE)
     for folder in named:
         (folder / "pyproject.toml").write_text('[tool.llm-residue]\npackages = ["markdown_it"]\n')
     _time("Clean pages with `packages`, an invented call in each", named, "check")
-    row("`lint_draft` of 2, 20 and 200 kB, after the first call", *map(_draft, (1, 10, 100)))
+    row("`lint_draft` of 2, 20 and 200 kB, after the first call", *map(_draft, (1, 10, 100)), "")
 
 
 def _time(work: str, folders: list[Path], *arguments: str) -> None:
     row(work, *(compare(ours(*arguments, "."), folder=one, seconds=0.6)[0] for one in folders))
+
+
+def _commit(folder: Path) -> None:
+    for command in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit -m a"):
+        subprocess.run(["git", *command.split()], cwd=folder, capture_output=True, check=True)
+
+
+def _edited_page(folder: Path, steps: int) -> Path:
+    """The edits stand between lines that repeat, which is the worst case for a comparison."""
+    text = "".join(f"```\nrun\n```\n\nThis is step {step}.\n\n" for step in range(steps))
+    folder.mkdir()
+    (folder / "page.md").write_text(text)
+    _commit(folder)
+    (folder / "page.md").write_text(text.replace(".", " [cite: 7]."))
+    return folder
 
 
 def _fix(folder: Path, copy_to: Path, options: list[str]) -> Timing:

@@ -40,6 +40,10 @@ def standard_library() -> list[Path]:
     return sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
 
 
+def installed(package: str, pattern: str) -> list[Path]:
+    return sorted(Path(sysconfig.get_path("purelib"), package).rglob(pattern))
+
+
 def with_token(code: str) -> str:
     return f"{code}# Retries twice. [cite: 2]\n"
 

@@ -15,7 +15,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("docs", type=Path)
     parser.add_argument("--rst", type=Path, help="a smaller folder for reST, where Vale is slow")
-    parser.add_argument("--only", choices=("peers", "builds", "scaling", "features", "editor"))
+    parser.add_argument(
+        "--only", choices=("peers", "builds", "scaling", "largest", "features", "editor")
+    )
     arguments = parser.parse_args()
     docs = arguments.docs.absolute()
     with tempfile.TemporaryDirectory() as folder:
@@ -25,6 +27,8 @@ def main() -> None:
             builds.measure(docs, Path(folder))
         if arguments.only in (None, "scaling"):
             scaling.measure(docs, Path(folder))
+        if arguments.only in (None, "largest"):
+            scaling.measure_largest(Path(folder))
         if arguments.only in (None, "features"):
             features.measure(docs, Path(folder))
         if arguments.only in (None, "editor"):

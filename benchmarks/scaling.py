@@ -1,15 +1,15 @@
 """How time and memory grow with the input, and what hostile lines cost."""
 
-import base64
-import json
-import random
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from inputs import RESIDUE, copy, files_in
+import large
+from inputs import RESIDUE, copy, files_in, installed
 from timing import compare, heading, ours, row, run_once
 
-HOSTILE_LINES = {"`[`": "[", "backticks": "`", "`<!--`": "<!--", "near-miss tokens": "[cite: 1 "}
+from llm_residue.formats.code import comment_form
+from llm_residue.formats.table import CATALOG, PAGES, SOURCE_FILES, has_cells, is_program
 
 
 def measure(docs: Path, scratch: Path) -> None:
@@ -17,11 +17,7 @@ def measure(docs: Path, scratch: Path) -> None:
     text = "\n\n".join(file.read_text("utf-8", "replace") for file in files_in(docs, ".md"))[
         : 10**6
     ]
-
-    def page(name: str, content: str) -> Path:
-        (scratch / name).write_text(content, "utf-8")
-        return scratch / name
-
+    page = partial(_page, scratch)
     residue = "\n\n".join(RESIDUE) + "\n\n"
     growing: dict[str, Callable[[int], Path]] = {
         f"Files (from {len(files):,})": lambda n: copy(files * n, scratch / f"files-{n}"),
@@ -35,34 +31,48 @@ def measure(docs: Path, scratch: Path) -> None:
         cells = [f"{timing}, {timing.megabytes:.0f} MB" for timing in (small, large)]
         row(name, *cells, f"{large.seconds / small.seconds:.1f}x")
 
-    _long_lines(page)
-    _large_files(page)
+
+def measure_largest(scratch: Path) -> None:
+    _long_lines(partial(_page, scratch))
+    _large_files(partial(_page, scratch))
+
+
+def _page(folder: Path, name: str, content: str) -> Path:
+    (folder / name).write_text(content, "utf-8")
+    return folder / name
 
 
 def _long_lines(page: Callable[[str, str], Path]) -> None:
-    suffixes = (".md", ".rst", ".html", ".py")
-    heading("A 5 MB line, then a token", *suffixes)
-    for name, unit in HOSTILE_LINES.items():
-        line = unit * (5 * 10**6 // len(unit)) + " [cite: 1]\n"
-        timings = [run_once(ours("check", page(f"line{suffix}", line))) for suffix in suffixes]
-        row(name, *(f"{t}{', refused' if t.exit_code == 2 else ''}" for t in timings))
+    lines = {name: large.line(piece) for name, piece in large.LINES.items()}
+    heading("A 5 MB line, then a token", *lines)
+    names = {format: suffix for suffix, format in reversed((PAGES | SOURCE_FILES).items())}
+    for format, suffix in sorted(names.items()):
+        if has_cells(format) or format == CATALOG:
+            continue
+        language = format.removeprefix("code:")
+        opening = "<?php " * (language == "php")
+        end = comment_form(language).replace("…", RESIDUE[1]) if is_program(format) else RESIDUE[1]
+        name = f"line{suffix}" if suffix.startswith(".") else suffix
+        files = (page(name, f"{opening}{line} {end}\n") for line in lines.values())
+        timings = (run_once(ours("check", file)) for file in files)
+        row(language, *(f"{t}{', refused' if t.exit_code == 2 else ''}" for t in timings))
 
 
 def _large_files(page: Callable[[str, str], Path]) -> None:
+    def time(work: str, *arguments: str | Path) -> None:
+        timing = run_once(ours("check", *arguments))
+        row(work, timing, f"{timing.megabytes:.0f} MB")
+
     entry = '- name: "An entry"  # its label\n  tags: [alpha, beta]\n  note: kept for a week\n'
     data = entry * (150 * 10**6 // len(entry))
-    script = 'f(a,"b");' * (5 * 10**6 // 9)
-    picture = base64.b64encode(random.Random(0).randbytes(375_000)).decode()
-    output = {"output_type": "display_data", "data": {"image/png": picture}}
-    cells = [{"cell_type": "code", "source": ["plot()"], "outputs": [output]}] * 200
-    notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": RESIDUE[1]}, *cells]})
     heading("Large file", "Time", "Memory")
-    for work, name, text, *options in (
-        ("150 MB of YAML", "data.yml", data),
-        ("The same, with a token", "data.yml", f"{data}# {RESIDUE[1]}\n"),
-        ("A 5 MB line of JavaScript, then a token", "line.js", f"{script} // {RESIDUE[1]}\n"),
-        ("A 100 MB notebook of pictures, with a token", "large.ipynb", notebook),
-        ("The same, with `--fix`", "large.ipynb", notebook, "--fix"),
-    ):
-        timing = run_once(ours("check", page(name, text), *options))
-        row(work, timing, f"{timing.megabytes:.0f} MB")
+    bundle = installed("material", "bundle.*.min.js")[0].read_text("utf-8").strip().split("\n")
+    script = "".join(line for line in bundle if not line.startswith("//"))
+    script *= large.LINE // len(script) + 1
+    time("A 5 MB line of Material's script", page("bundle.js", f"{script} // {RESIDUE[1]}\n"))
+    time("150 MB of YAML", page("data.yml", data))
+    time("The same, with a token", page("data.yml", f"{data}# {RESIDUE[1]}\n"))
+    for kind, output in large.OUTPUTS.items():
+        notebook = page("large.ipynb", large.notebook(output))
+        time(f"A 100 MB notebook of {kind}, with an emoji and a token", notebook)
+        time("The same, with `--fix`", notebook, "--fix")
