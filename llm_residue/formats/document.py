@@ -29,7 +29,7 @@ _DEFINITION = regex(r"""\[(?:(\^[^\[\]]+)\]:|([^\[\]]+)\]:\s*\S+[ \t]*(?:["'(]|$
 _RST_DEFINITION = regex(r"\.\.\s+\[([\w.-]+)\]\s")
 _LABEL = regex(r"\[([^\[\]]*)\]")
 _ITEM_MARKER = regex(rf"{BULLET}|<li\b")
-_YAML_COMMENT = regex(r"""(?:(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
+_YAML_COMMENT = regex(r"""(?>(?<=\w)'|"[^"]*"|'[^']*'|[^"'#]|(?<=\S)#)*+#""")
 
 
 class Rereading(NamedTuple):

@@ -16,8 +16,8 @@ _ESCAPE = regex(r"\\[!-/:-@\[-`{-~]")
 # Base64 may be wrapped. Other data runs to the quotation mark, or the bracket, that opened it.
 _DATA_ADDRESS = regex(
     r"""data:(?<!\wdata:)(?:(?<=(["'(])data:))?(?=[a-z]+/|;)[\w/.+;=-]*+(?:
-        (?<=;base64),\s?([\w+/=%\\-]*+(?:\n[ \t]*[\w+/=%-]{40,}+)*+(?:\n[ \t]*[\w+/=]++(?=["')]))?)
-        |,((?:(?!\1)[^\n])*+(?=\1)|[^\s"')]*))""",
+        (?<=;base64),\s?([\w+/=%\\-]*+(?>\n[ \t]*[\w+/=%-]{40,}+)*+(?:\n[ \t]*[\w+/=]++(?=["')]))?)
+        |,((?>(?!\1)[^\n])*+(?=\1)|[^\s"')]*))""",
     re.VERBOSE | re.ASCII,
 )
 _INLINE_TAG = regex(

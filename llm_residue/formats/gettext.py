@@ -7,7 +7,7 @@ from llm_residue.formats.inset import Inset
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_STRING = r'"(?>[^"\\\n]|\\.)*+"'
 _STRINGS = regex(rf"{_STRING}(?:[ \t]*\n[ \t]*{_STRING})*")
 _TRANSLATION = regex(rf'(?<!msgid "")\nmsgstr(?:\[\d+\])?[ \t]*({_STRINGS.pattern})')
 _ESCAPE = regex(r'"[ \t]*\n[ \t]*"|\\(["\\nt])')

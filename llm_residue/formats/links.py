@@ -11,7 +11,7 @@ from llm_residue.model.text import Span
 _OPENER = regex(
     r"""(?P<destination>\]\(\s*+)
       | (?P<definition>\]:\s++)
-      | \b(?:href|src)\s*=\s*(?:(?P<quote>["'])(?P<value>(?:(?!(?P=quote)).)*+)(?P=quote))?
+      | \b(?:href|src)\s*=\s*(?:(?P<quote>["'])(?P<value>(?>(?!(?P=quote)).)*+)(?P=quote))?
       | <(?P<bracketed>https?://[^\s<>]++(?=>)|[^<>`]++(?=>`_))
       | (?:\b(?:image|figure)::|:target:)[ \t]++(?P<argument>\S+)
       | (?=https?://|(?<![\w./@-])www\.)""",
@@ -19,16 +19,16 @@ _OPENER = regex(
 )
 # Brackets belong to a bare address only in pairs; typographic and CJK punctuation never does.
 _CHAR = (
-    r"(?:\\[_&*#~.=?-]|(?![,;]https?://|&(?:[lg]t|quot|nbsp|#34|#8203);)"
+    r"(?>\\[_&*#~.=?-]|(?![,;]https?://|&(?:[lg]t|quot|nbsp|#34|#8203);)"
     r"""[^\s<>"`|\\()\[\]\u200b\u2014\u2018-\u2026\u3000-\u3004\u3008-\u303f\ue000-\uf8ff\uff00-\uff20])"""
 )
-_BARE = regex(rf"(?:{_CHAR}|\({_CHAR}*+\)|\[(?!\^){_CHAR}*+\](?=[=:/&]))*+")
+_BARE = regex(rf"(?>{_CHAR}|\({_CHAR}*+\)|\[(?!\^){_CHAR}*+\](?=[=:/&]))*+")
 # Any other character is part of the address if one of its parameters is still to come.
 _UP_TO_PARAMETER = regex(r"""(?:(?!://|\]\()[^\s<>"`]){1,200}?[?&](?=[\w\\]+=)""")
 CLOSING_PUNCTUATION = ".,;:!?*_~'–"
 _AFTER_DESTINATION = regex(r"""\s*\)|\s+["'(]""")
 _LOOSE_TARGET = regex(
-    r"(?<=\]\()(?:[^()\n]|\([^()\n]*\))++(?=\))|(?<=<)(?:file:[^<>\n]++(?=>)|[^<>\n]++(?=>`_))"
+    r"(?<=\]\()(?>[^()\n]|\([^()\n]*\))++(?=\))|(?<=<)(?:file:[^<>\n]++(?=>)|[^<>\n]++(?=>`_))"
     r"|(?<=: )file:\S+"
 )
 _LABEL_TO_TARGET = regex(r"""\]\(<?|\s?["'][^<>]*>|\s+<""")

@@ -88,4 +88,4 @@ def _items(string: str) -> str:
         inside = any_number(f"{_PLAIN}|{string}|{group}")
         group = rf"[({{]{inside}[)}}]|\[{inside}\]"
     item = any_number(rf"[^,;{_MARKS}]++|{_HARMLESS_MARK}|{string}|{group}")
-    return f"(?<=[,;])(?:(?>{item}[,;]))++"
+    return f"(?<=[,;])(?>{item}[,;])++"

@@ -24,7 +24,7 @@ _STRESSED_LABEL = regex(
 _INCLUDE = regex(r"--8<--|\{%-? *include|\{! *\S|\.\. include::|\{include\}|\{\{< *include")
 # `[2] Title`, `[2]: address`, `[^2]: Text` or `.. [2] Text`; or in mid-line, before an address.
 _LISTED_LABEL = regex(
-    r"^(?:[^\w\[<\n]|_|\d+\. |<[^<>\n]*>)*+\[+\^?([\d_]+)\]+"
+    r"^(?>[^\w\[<\n]|_|\d+\. |<[^<>\n]*>)*+\[+\^?([\d_]+)\]+"
     r"(?:<[^<>\n]*>|[*_])*(?::|[.)]?\s*[^\s\[(])"
     r"|\[(\d+)\]:? +<?https?://",
     re.MULTILINE,

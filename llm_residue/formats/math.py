@@ -53,8 +53,8 @@ _LOST_DISPLAY = regex(
 )
 _NESTED = regex(r"\$\$\s*\\\[(?P<latex>(?s:.+?))\\\]\s*\$\$")
 _MARGIN = regex(r"[ \t>]*(?:#+ |[-*] |\d+\. )?")
-_GROUP = r"\((?:[^()\n]|\([^()\n]*\))*+\)"
-_LOST_INLINE = regex(rf"\((?<![\w\]\\}})]\()(?P<line>(?:[^()\n]|{_GROUP}){{2,300}}+)\)", re.ASCII)
+_GROUP = r"\((?>[^()\n]|\([^()\n]*\))*+\)"
+_LOST_INLINE = regex(rf"\((?<![\w\]\\}})]\()(?P<line>(?>[^()\n]|{_GROUP}){{2,300}}+)\)", re.ASCII)
 _TEXT_ARGUMENT = regex(r"\\[a-zA-Z]+(?:\{[^{}]*\})?|[_^]\{[^{}]*\}")
 _WORDS = regex(r"[^\W\d_]{3,}\W? [^\W\d_]{2,}|[\u2e80-\ud7ff]|\0")
 _PATH = regex(

@@ -13,8 +13,8 @@ _ACTIVE_IN_HTML = regex(r"[^\w ,.()-]|_|(?<=[.-])[.-]")
 _ACTIVE_IN_RST = regex(r"[\\*`_|:@\[]")
 # Sphinx reads fields such as `:orphan:` as metadata only if no note comes before them.
 _RST_METADATA = regex(
-    r"(?:[ \t]*\n|\.\.(?! [\w:-]+::)(?: .*)?\n(?:[ \t]*\n|[ \t].*\n)*+)*+"
-    r"(?::[^:\n]+:(?: .*)?(?:\n|\Z)(?:[ \t]*\n|[ \t].*\n)*+)+"
+    r"(?>[ \t]*\n|\.\.(?! [\w:-]+::)(?: .*)?\n(?>[ \t]*\n|[ \t].*\n)*+)*+"
+    r"(?::[^:\n]+:(?: .*)?(?:\n|\Z)(?>[ \t]*\n|[ \t].*\n)*+)+"
 )
 _BLANK_LINE = regex(r"\n[ \t]*(?=\n)")
 _ALONE = "<!-- -->"  # CommonMark ends an HTML block with its line only if a comment starts it

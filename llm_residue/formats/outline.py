@@ -16,12 +16,12 @@ from llm_residue.model.regex import regex
 _REACH = 1500  # characters that are read back to find where a piece starts
 _PARAGRAPHS = ("text", "quote")
 
-_BREAK = r"(?:(?:[-*_][ \t]*+){3,}+|[⸻—─━]++[ \t]*+|<hr[ ]?/?>)$"
+_BREAK = r"(?:(?>[-*_][ \t]*+){3,}+|[⸻—─━]++[ \t]*+|<hr[ ]?/?>)$"
 _BULLET = r"(?:[-+*•]|\d{1,3}[.)])[ \t]"
 _FRONT_MATTER = r"---[ \t]*\n(?=[a-z_][\w-]*:)(?:(?:[\w-]+:|[ \t\#-]|$).*\n){1,80}?---[ \t]*$"
 _INTERRUPTS = rf"$|\#+[ ]|```|~~~|\||{_BULLET}|{_BREAK}|===|:::|!!!|</?(?:div|p)\b|<!--"
-_LINES = rf".++(?:\n(?![ \t>]*+(?:{_INTERRUPTS})).*+)*+"
-_INLINE_HTML = r"(?:[^<]++|</?(?:a|b|i|em|strong|code|span|br|mark|u)\b[^<>]*+>)"
+_LINES = rf".++(?>\n(?![ \t>]*+(?:{_INTERRUPTS})).*+)*+"
+_INLINE_HTML = r"(?>[^<]++|</?(?:a|b|i|em|strong|code|span|br|mark|u)\b[^<>]*+>)"
 _COMMENT_LINE = rf"(?-x:{LEADER})[ \t]*+[^\s\#/*-].*+"
 
 # For each family of formats, the pieces that its text falls into. Nobody sees `markup`.
@@ -36,14 +36,14 @@ _PIECES = {
     "rst": rf"""
         (?P<heading>(?:[-=~^*\#"+]{{3,}}+\n)?.++\n[-=~^*\#"+'`]{{3,}}+$|\#++[ ].*)
         | (?P<rule>{_BREAK})
-        | (?P<code>(?:\.\.[ ]+[\w:-]+::|>>>|```|\$[ ]).*+(?:\n.++)*+) | (?P<table>[|+=].*)
+        | (?P<code>(?:\.\.[ ]+[\w:-]+::|>>>|```|\$[ ]).*+(?>\n.++)*+) | (?P<table>[|+=].*)
         | (?P<markup>(?:\.\.|:[\w -]+:(?!`)).*) | (?P<text>{_LINES})""",
     "html": rf"""
         (?P<rule><hr\b[^<>]*+>) | (?P<title><h1\b[^<>]*+>{_INLINE_HTML}*+)
         | (?P<heading><h[2-6]\b[^<>]*+>{_INLINE_HTML}*+) | (?P<code><pre\b[^<>]*+>)
         | (?P<table><t[dh]\b[^<>]*+>) | (?P<item><li\b[^<>]*+>{_INLINE_HTML}*+)
         | (?P<text>{_INLINE_HTML}++) | (?P<markup><[^<>]*+>?)""",
-    "code": rf"(?P<comment>{_COMMENT_LINE}(?:\n[ \t]*+{_COMMENT_LINE})*+|.++)",
+    "code": rf"(?P<comment>{_COMMENT_LINE}(?>\n[ \t]*+{_COMMENT_LINE})*+|.++)",
 }
 _BREAKS = rf"(?m)(\n[ ]?+(?=[-*_⸻—─━<]){_BREAK})"
 # Without a blank line on each side, it belongs to a title.

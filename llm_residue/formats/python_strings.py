@@ -10,8 +10,8 @@ from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText, Span
 
 _QUOTED = "|".join(
-    [rf"{q}{{3}}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'"]
-    + [rf"{q}(?!{q}{q})(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'"]
+    [rf"{q}{{3}}(?>[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'"]
+    + [rf"{q}(?!{q}{q})(?>[^{q}\\\n]++|\\.)*+{q}" for q in "\"'"]
 )
 _QUOTE = r""""{3}|'{3}|"|'"""
 _STRING = regex(_QUOTED, re.DOTALL)

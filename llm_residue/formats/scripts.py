@@ -18,7 +18,7 @@ _LEADER = regex(r"^#(?: MAGIC\b)? ?", re.MULTILINE)
 _SPACE = regex(r"\s*")
 # A second line of hashes makes it a banner, as in any module.
 _GALLERY_BLOCK = regex(
-    r"^(?:# ?%%.*|#{20,} *)\n((?:#(?! ?%%)(?: .*)?(?:\n|\Z))++)(?!#{20})", re.MULTILINE
+    r"^(?:# ?%%.*|#{20,} *)\n((?>#(?! ?%%)(?: .*)?(?:\n|\Z))++)(?!#{20})", re.MULTILINE
 )
 _GALLERY_TITLE = regex(r"\S.*\n([=\-~^*#+])\1{3,}[ \t]*\n")
 _DATABRICKS_CELL = regex(r"^# MAGIC (%\w+)[ \t]*(?:\n# MAGIC.*|.*)+", re.MULTILINE)

@@ -14,7 +14,7 @@ DENSE_FROM = "\u3040"
 EMOJI_FROM = "\u2600"
 _EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
 # What a sentence takes along after its last mark.
-_TRAILER = rf"[.!?*_)）]*+(?:</\w++>)*+(?: ?[{_EMOJI}]\ufe0f?)*+"
+_TRAILER = rf"[.!?*_)）]*+(?></\w++>)*+(?> ?[{_EMOJI}]\ufe0f?)*+"
 _ASCII_END = (
     r"[.!?](?<!\b\w\.)(?<!\bvs\.){trailer}(?=\s++[^a-z])"
     r"|:[*_]*+(?=[ \t]*+\n)| (?= \n|<!--)|(?P<line>\n)(?=[^\w\n]*+[A-Z][a-z:])"
@@ -26,9 +26,9 @@ _MARKED = (
     r"|\]\([^()]*+\)|@|<a\s[^<>]*+>|\d[\d.]*+|(?<= )--?(?= )"
 )
 _TAG = r"<[!/]?[\w-][^<>]*+>"
-_ASCII_WORD = rf"(https?://[^\s)>]*+|[a-z]++(?:'[a-z]++)?+|[,:!?(]|\.(?!\w)|{_MARKED})|{_TAG}"
+_ASCII_WORD = rf"(https?://[^\s)>]*+|[a-z]++(?>'[a-z]++)?+|[,:!?(]|\.(?!\w)|{_MARKED})|{_TAG}"
 _ANY_WORD = (
-    rf"(https?://[^\s)>]*+|[a-zß-öø-ԯء-ٟḀ-ỿ]++(?:'[a-z]++)?+|[,:!?(—]|\.(?!\w)|{_MARKED}"
+    rf"(https?://[^\s)>]*+|[a-zß-öø-ԯء-ٟḀ-ỿ]++(?>'[a-z]++)?+|[,:!?(—]|\.(?!\w)|{_MARKED}"
     rf"|[^\W\d_]|[{_EMOJI}])|{_TAG}"
 )
 # Each of these keeps the length of the text.
@@ -122,7 +122,7 @@ def _named(word: str) -> str:
 # Most paragraphs are ASCII, and the wider expressions take longer to compile and to run.
 @cache
 def _ends(is_ascii: bool) -> re.Pattern[str]:
-    trailer = r"[.!?*_)]*+(?:</\w++>)*+" if is_ascii else _TRAILER
+    trailer = r"[.!?*_)]*+(?></\w++>)*+" if is_ascii else _TRAILER
     source = _ASCII_END if is_ascii else _ASCII_END + _OTHER_END
     return re.compile(source.replace("{trailer}", trailer))
 

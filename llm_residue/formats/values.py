@@ -11,7 +11,7 @@ from llm_residue.model.regex import regex
 from llm_residue.model.text import Edit, MappedText
 
 FRONT_MATTER = regex(
-    r"---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*+[\w\"'. -]+:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
+    r"---[ \t]*\n(?=(?>#.*\n|[ \t]*\n)*+[\w\"'. -]+:|---)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$"
     r"|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+[ \t]*$",
     re.MULTILINE,
 )
@@ -26,8 +26,8 @@ _CAPTION_KEY = regex(
     r"(?P<value>.*(?:\n(?P=lead)(?:[ \t]|-(?= )).*)*)",
     re.MULTILINE,
 )
-_QUOTED = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+'"""
-_LONG = r'"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3}'  # TOML's
+_QUOTED = r""""(?>[^"\\]|\\[\s\S])*+"|'(?>[^']|'')*+'"""
+_LONG = r'"{3}(?>[^"\\]|\\[\s\S]|"(?!""))*+"{3}'  # TOML's
 _CHUNK_CAPTION = regex(rf"\bfig\.(?:cap|alt) *= *({_QUOTED})")
 _MARGIN = r"[ \t]*(?:(?:#|//|%%|--)\|[ \t]*)?"
 _LIST_SIGN = r"""[\[,](?=\s*["'])"""

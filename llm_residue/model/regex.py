@@ -20,4 +20,4 @@ def regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
 
 def any_number(pattern: str) -> str:
     """A possessive repeat. Before Python 3.11.5, it goes wrong without the atomic group."""
-    return f"(?:(?>{pattern}))*+"
+    return f"(?>{pattern})*+"

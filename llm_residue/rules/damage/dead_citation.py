@@ -27,11 +27,11 @@ _ANY_NUMBERS: Form = _NUMBERS._replace(
     cue="",
 )
 _SOURCES_TITLE = regex(
-    r"(?im)^(?:[^\w\n]|[\d_])*+(?:h\d>)?(?:\w+ ){0,2}"
+    r"(?im)^(?>[^\w\n]|[\d_])*+(?:h\d>)?(?:\w+ ){0,2}"
     r"(?:references?|sources?|citations?|bibliogra\w+|literatur\w*"
     r"|(?:foot|end)notes|works cited|further reading|quellen\w*|r[eé]f[eé]r[eê]n\w+|fuentes|fontes"
     r"|fonti|kaynak\w+|źródła|источники|литератур\w|参考\w*|引用\w*|出典|来源|脚注|참고 ?\w*|출처)"
-    r"(?:[^\w\n]|_)*+\n\s*+(?:[-=~^]{3,}+\s*+)?(?:</h\d>\s*)?(?:\d|[-*+] |<[lo])"
+    r"(?>[^\w\n]|_)*+\n\s*+(?:[-=~^]{3,}+\s*+)?(?:</h\d>\s*)?(?:\d|[-*+] |<[lo])"
 )
 _NUMBERED_SOURCE = regex(
     r"(?m)^[^\w\n]*+(?:\d+[.):] .*(?:https?://|\(\d{4}\)|, \d{4}\.|\bdoi\b)|sup>\d|[¹²³⁴-⁹])"

@@ -12,8 +12,8 @@ from llm_residue.model.regex import regex
 from llm_residue.rules.forms.catalog import catalog
 
 _LAYOUT = regex(r"\n[ \t]*")
-_TERM = regex(r"(?:[^\\{]+|\\[pPx]\{\w+\}|\\.)++|\{([a-z][a-z_]*)\}")
-_SPACE = regex(r"(?:[^\\\[ ]+|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\])++|( \??)")
+_TERM = regex(r"(?>[^\\{]+|\\[pPx]\{\w+\}|\\.)++|\{([a-z][a-z_]*)\}")
+_SPACE = regex(r"(?>[^\\\[ ]+|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\])++|( \??)")
 
 # Between two words: emphasis, and the quote or comment marker of a wrapped line.
 _FILLER = r"(?:[\s*_~>#/]|--)"

@@ -16,14 +16,14 @@ _DECLARED = re.compile(
     r"|\b(\w++)[ \t]*(?:=>|:=)"
 )
 _PARAMETERS = re.compile(
-    r"\b(?:def|function\*?|fn|func|catch)\b[ \t]*+\w*+\s*+\(((?:[^()]|\([^()]*+\)){0,2000}+)\)"
+    r"\b(?:def|function\*?|fn|func|catch)\b[ \t]*+\w*+\s*+\(((?>[^()]|\([^()]*+\)){0,2000}+)\)"
     r"|\(([^()]*+)\)\s*=>"
 )
 _PARAMETER = re.compile(r"(?:^|[,{])[\s*.]*+(\w+)")
 _TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")
-_CALL_ARGUMENTS = re.compile(r"\((?:[^()]|\([^()]*+\)){0,2000}+\)")
+_CALL_ARGUMENTS = re.compile(r"\((?>[^()]|\([^()]*+\)){0,2000}+\)")
 _ASSIGNED = re.compile(
-    rf"{LINE_START}(?:export )?((?:(?:self|this)\.)?\w++(?:, *\w++)*+)"
+    rf"{LINE_START}(?:export )?((?:(?:self|this)\.)?\w++(?>, *\w++)*+)"
     rf"(?::[^=\n]{{1,80}})? *=(?![=>])",
     re.MULTILINE,
 )

@@ -9,13 +9,13 @@ from llm_residue.formats.samples import Code, blank
 from llm_residue.rules.names.occurrences import Word, words
 
 # Quote markers, prompts, and the plus sign of a diff.
-LINE_START = r"(?:^(?:[ \t>+]|\.\.\.:?|In \[\d*\]:)*+|;[ \t]*+)"
+LINE_START = r"(?:^(?>[ \t>+]|\.\.\.:?|In \[\d*\]:)*+|;[ \t]*+)"
 _PATH = r"[\w.]++"
 _ITEM = rf"{_PATH}(?:[ \t]+as[ \t]+\w+)?"
-_GAP = r"(?:[ \t]|\\\n)*+"
+_GAP = r"(?>[ \t]|\\\n)*+"
 _STATEMENT = re.compile(
     rf"{LINE_START}(?:from[ \t]+(?P<module>{_PATH})[ \t]+)?import\b{_GAP}"
-    rf"(?P<items>\([\w\s,.>:]*+\)|\*|{_ITEM}(?:{_GAP},{_GAP}{_ITEM})*+)(?=[ \t]*(?:;|$))",
+    rf"(?P<items>\([\w\s,.>:]*+\)|\*|{_ITEM}(?>{_GAP},{_GAP}{_ITEM})*+)(?=[ \t]*(?:;|$))",
     re.MULTILINE,
 )
 _NAMED = re.compile(r"(?<![\w.])(?P<path>[^\W\d]\w*(?:\.\w+)*)(?:\s+as\s+(?P<alias>\w+))?")

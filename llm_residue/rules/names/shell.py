@@ -14,7 +14,7 @@ _OPERATORS = "();<>|&"
 # A quotation may begin inside a word, as in `--args="-x --y"`. shlex sees that, or gives the word
 # as it is written, but not both.
 _TOKEN = re.compile(
-    rf"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|\\.|[^\s"'{_OPERATORS}])++"""
+    rf"""(?>"(?>\\.|[^"\\])*+"|'[^']*+'|\\.|[^\s"'{_OPERATORS}])++"""
     rf"""|[{_OPERATORS}]+|(?P<unclosed>["'])"""
 )
 _CONTINUES = re.compile(r"\s[\\^`]\s*$")

@@ -76,7 +76,7 @@ def _is_reference(passage: Passage, word: Word) -> bool:
 
 def _in_spans(passage: Passage, package: str) -> Iterator[list[Word]]:
     dotted = (
-        rf"(?<![\w./\\-]){re.escape(package)}(?:(?:\.\w+)++(?![-/@*:{{]|<\w|\.[*{{<])|(?= import ))"
+        rf"(?<![\w./\\-]){re.escape(package)}(?:(?>\.\w+)++(?![-/@*:{{]|<\w|\.[*{{<])|(?= import ))"
     )
     # A page about templates may have a variable of the package's name.
     in_template = re.search(rf"\{{[{{%][^{{}}\n]{{0,80}}?\b{re.escape(package)}\.", passage.text)
