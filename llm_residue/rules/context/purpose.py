@@ -84,11 +84,14 @@ def is_prompt(passage: Passage) -> bool:
     folders = islice(passage.path.parents, 3) if passage.path else ()
     if any(os.path.exists(os.path.join(folder, "SKILL.md")) for folder in folders):
         return True
-    if not _may_set_role(passage.document):
-        return False
-    opening = islice(passage.document.blocks(), _OPENING)
+    return _may_set_role(passage.document) and _sets_role(passage.document)
+
+
+@lru_cache(maxsize=1)  # each match asks, and an opening paragraph can be most of the page
+def _sets_role(document: Document) -> bool:
+    opening = islice(document.blocks(), _OPENING)
     paragraphs = (b for b in opening if b.role == "paragraph" and not (b.listed or b.quoted))
-    texts = (passage.document.prose(block).text.strip() for block in paragraphs)
+    texts = (document.prose(block).text.strip() for block in paragraphs)
     return any(re.match(_SETS_ROLE, text) for text in texts)
 
 
