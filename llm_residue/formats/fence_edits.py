@@ -10,6 +10,7 @@ from llm_residue.model.text import Drop, Edit, Edits, Repair, Span
 
 _OPENER = regex(r"^(?P<margin>[ \t>]*)(?P<fence>`{3,}|~{3,})(?P<info>.*)", re.MULTILINE)
 _TWO_OPENERS = regex(r"(?P<fence>`{3,})(?P<outer>\w*)[ \t]*\n(?=(?P=fence)(?P<inner>\w+) *\n)")
+_INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 _GLUED_CLOSER = regex(r"[^`]*[^`\s](?=`{3,}[ \t]*$)|`{3,}(?=#{1,6} [^`]*$)")
 
 
@@ -63,7 +64,10 @@ def mended(document: Document, broken: BrokenFence) -> Edits:
         return (Repair(kept, len(text), safe=False),) if is_alone and kept <= start else ()
     if fault == "glued":
         glued = _GLUED_CLOSER.match(text, *document.line_span(resumes - 1))
-        return (Repair(*glued.span(), glued[0] + "\n", safe=False),) if glued else ()
+        if not glued:
+            return ()
+        parted = glued[0] + "\n" if glued[0].strip(_INVISIBLE) else ""
+        return (Repair(*glued.span(), parted, safe=False),)
     if fault == "unclosed" and (two := _TWO_OPENERS.match(text, start)):
         is_spare = two["outer"].lower() in ("", *MARKDOWN_NAMES, two["inner"].lower())
         return (Repair(*two.span(), safe=False),) if is_spare else ()

@@ -43,6 +43,8 @@ def test_the_fences_of_two_blocks_stay_round_a_token_between_them():
             "$$\nA = \\begin{bmatrix}\n1 & 0 \\\\\n0 & 1\n\\end{bmatrix}\n$$\n",
         ),
         ("1. Build\n\t•\twith make\n\t•\tor ninja\n", "1. Build\n\t- with make\n\t- or ninja\n"),
+        (f"{PAGE}\n[1] job notes.txt {UPLOAD}\n", f"{PAGE}\n[1] job notes.txt\n"),
+        (f"```sh\nmake\n\u200d```\n{MORE}", f"```sh\nmake\n```\n{MORE}"),
         ("A grid n×kn \\times k here.\n", "A grid $n \\times k$ here.\n"),
         ("For x∈Xx \\in Xx∈X, or θ\\thetaθ.\n", "For $x \\in X$, or $\\theta$.\n"),
         ("R=TPTP+FNR = \\frac{TP}{TP + FN}R=TP+FNTP\n", "$R = \\frac{TP}{TP + FN}$\n"),

@@ -86,7 +86,11 @@ def name_file(match: Match) -> Edits:
     if not (link and _FILE_NAME.fullmatch(name)) or document.zone_at(link.start) != "prose":
         return ()
     whole = document.self_labelled(link)
-    return (Repair(*whole, name, safe=False),) if whole and match.block.role != "target" else ()
+    if not whole or match.block.role == "target":
+        return ()
+    start, end = whole
+    is_named = document.text.endswith(f"{name} ", 0, start)
+    return (Repair(start - is_named, end, "" if is_named else name, safe=False),)
 
 
 def drop_count(match: Match) -> Edits:

@@ -25,7 +25,7 @@ _INTRODUCES = regex(r"[:：👇]\W*$")
 _ONLY_EMOJI = regex(rf"[{_EMOJI}\ufe0f\u200d\s]+")
 _ASKS = regex(r"[?？؟]\W*$")
 # Before an offer: the step in "Open it and tell me", or a sentence that a small letter follows.
-_OWN_PART = regex(r"[^\W\d]{2}(?<!etc)(?<!vs)\. | and $")
+_OWN_PART = regex(r"[^\W\d]{2}(?<!etc)(?<!vs)\. |\band $")
 # After a colon or in a long aside, a hand-over goes on to the matter itself.
 _GOES_ON = regex(r"(?:: |：|; |；|\bbecause\b).{25}|\([^()]{45}")
 
@@ -66,6 +66,11 @@ def is_question(sentence: str) -> bool:
 def is_exclamation(sentence: str) -> bool:
     """A few plain words and a flourish, which have no room for content in any language."""
     return bool(_EXCLAMATION.fullmatch(sentence)) and len(sentence.split()) <= 4
+
+
+def is_shout(sentence: str) -> bool:
+    """People write a cheer in capitals, and models do not."""
+    return sum(map(str.isupper, sentence)) > max(sum(map(str.islower, sentence)), 6)
 
 
 def is_sequel(sentence: str) -> bool:

@@ -44,10 +44,15 @@ _NEW_CLAUSE = regex(r"(?:the|an?|there|you|your|if|when|to)\b")
 
 def with_deletions(page: Page, passage: Passage, problems: Iterable[Problem]) -> Iterator[Problem]:
     """A problem keeps the edits that a user's form has given it."""
-    candidates = (one for s in page.screened if s.passage is passage for one in s.candidates)
+    candidates = [one for s in page.screened if s.passage is passage for one in s.candidates]
+    askers = {passage.document.block_at(one.start) for one in candidates if "asker" in one.groups}
     gaps = sorted((one.start, one.end) for one in candidates if one.form.rule in _MARK_GAPS)
     for problem in problems:
-        edits = () if problem.edits else deletion(passage.document, (problem.start, problem.end))
+        document = passage.document
+        if askers and shown_before(document, document.block_at(problem.start)) in askers:
+            yield problem  # under "You said:", the words are a person's
+            continue
+        edits = () if problem.edits else deletion(document, (problem.start, problem.end))
         if edits and not any(_takes_too_much(page, passage, edit, gaps) for edit in edits):
             problem = problem._replace(edits=edits)
         yield problem
@@ -188,10 +193,12 @@ def _without_paragraph(document: Document, first: Block, last: Block, run: list[
     if is_offer and below and is_alternative(document.prose(below).text[:80]):
         return ()
     is_subheading = above and (above.level > 1 or (above.level and shown_before(document, above)))
-    if is_offer and above and is_subheading and _ends_section(below, above.level):
+    if is_offer and above and is_subheading:
         heading = document.prose(above).text
         is_label = len(heading) <= LONGEST_HEADING and heads_offer(heading)
-        return without_blocks(document, above, last) if is_label else ()
+        is_all = _ends_section(below, above.level)
+        if is_label or is_all:  # or else a heading might be left with nothing of its own
+            return without_blocks(document, above, last) if is_label and is_all else ()
     return without_blocks(document, first, last)
 
 

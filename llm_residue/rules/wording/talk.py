@@ -15,6 +15,7 @@ from llm_residue.rules.wording.acts import (
     is_exclamation,
     is_question,
     is_sequel,
+    is_shout,
 )
 from llm_residue.rules.wording.features import read_sentence
 from llm_residue.rules.wording.scorer import word_score
@@ -44,6 +45,8 @@ def talk_in(document: Document, block: Block, found: Span = (0, 0)) -> Iterator[
 
 def _act(text: str, earlier: Act | None, is_found: bool) -> Act | None:
     """Beside the finding, a sentence has an act only if the scorer's words agree."""
+    if text.isascii() and is_shout(text):
+        return None
     act = act_of(text)
     if act and (is_found or act == "courtesy" or sounds_chatty(text, share=0)):
         return act
