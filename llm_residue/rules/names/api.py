@@ -1,25 +1,24 @@
 """A package's API, as griffe reads it from the source."""
 
-import gc
 import re
-import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 import griffe
 
-from llm_residue.formats.source import read_source
 from llm_residue.model.errors import FileError, SettingsError
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.decorators import Keywords
-from llm_residue.rules.names.doubt import find, is_shadowed, may_have, source_of
+from llm_residue.rules.names.doubt import may_have
 from llm_residue.rules.names.invented import closest
+from llm_residue.rules.names.modules import Member, Modules, entries_of, folders_of, target_of
 from llm_residue.rules.names.origins import class_of, is_made_plainly, lineage
+from llm_residue.rules.names.packages import module_files, text_of
 from llm_residue.rules.names.signatures import keywords_of
 from llm_residue.rules.names.uses import CALLED
 
@@ -33,13 +32,14 @@ class Missing(NamedTuple):
 
 class Api:
     def __init__(self, package: Package, folders: Sequence[Path]) -> None:
-        loader = griffe.GriffeLoader(search_paths=[*folders, *sys.path], allow_inspection=False)
         try:
-            with _quietly(), _without_collecting():
-                self._root = _load(loader, package.name)
-        except (griffe.GriffeError, ImportError, KeyError) as error:
+            with _quietly():
+                self._modules = Modules(package.name.partition(".")[0], folders)
+        except (SyntaxError, ValueError, FileError) as error:
             message = f'packages: the source of "{package.name}" cannot be read: {error}'
             raise SettingsError(message, package.named_in) from error
+        self._folders = folders
+        self._root = self._modules.root
         self.missing = cache(_quietly()(self._look_up))
         self.keywords = cache(_quietly()(self._keywords))
 
@@ -65,11 +65,7 @@ class Api:
 
     def _keywords(self, *names: str) -> Keywords:
         owners = list(self._follow(names))
-        if (
-            not 1 < len(owners) == len(names)
-            or (target := _called(owners[-1])) is None
-            or names[-1] == CALLED
-        ):
+        if not 1 < len(owners) == len(names) or names[-1] == CALLED or not (target := owners[-1]):
             return None
         cls = owners[-2] and (class_of(owners[-2]) or owners[-2])
         if isinstance(cls, griffe.Class) and target.parent is not cls:
@@ -82,7 +78,7 @@ class Api:
     def nearest_keyword(self, names: Sequence[str], keyword: str) -> str | None:
         """A declared parameter, as most of what a decorator may take is only a guess."""
         *_, last = self._follow(names)
-        declared = {parameter.name for parameter in getattr(_called(last), "parameters", ())}
+        declared = {parameter.name for parameter in getattr(last, "parameters", ())}
         known = self.keywords(*names) or set()
         return closest(keyword, (known & declared or known) - {"self", "cls"})
 
@@ -90,17 +86,26 @@ class Api:
         """What each name stands for. It stops before one that is not listed, or ends with None."""
         owner: griffe.Object | None = self._root
         yield owner
-        for name in names[1:]:
+        for name, following in zip_longest(names[1:], names[2:], fillvalue=CALLED):
             if owner is None:
                 return
             if name == CALLED:
-                cls = _called(owner)
-                owner = cls if isinstance(cls, griffe.Class) and is_made_plainly(cls) else None
-            elif (member := (class_of(owner) or owner).all_members.get(name)) is not None:
-                owner = None if _is_only_for_types(member) else _target(member)
+                is_known = isinstance(owner, griffe.Class) and is_made_plainly(owner)
+                owner = owner if is_known else None
+            elif member := self._member(class_of(owner) or owner, name, following):
+                owner = target_of(member)
             else:
                 return
             yield owner
+
+    def _member(self, owner: griffe.Object, name: str, following: str) -> Member | None:
+        """After `from .app import app` the name means the object, but still leads to the module."""
+        member = owner.all_members.get(name)
+        if owner.is_module and (not member or following != CALLED):
+            module = self._modules.module(f"{owner.path}.{name}")
+            if module and (not member or may_have(module, following, True)):
+                return module
+        return member
 
     def _is_spelled_out(self, names: Sequence[str]) -> bool:
         """The package has it as a string, such as a logger's name, or sets it from outside."""
@@ -111,32 +116,38 @@ class Api:
 
     def _nearest(self, owner: griffe.Object, path: Sequence[str], name: str) -> str | None:
         """The same name in another module, or else a name that is spelled much the same."""
-        public = [other for other in owner.all_members if not other.startswith("_")]
-        close = closest(name, public)
-        elsewhere = [
-            f"{module.path}.{name}" for module in _modules(self._root) if _defines(module, name)
-        ]
-        if elsewhere and owner.is_module:
+        names = {*owner.all_members, *(file.stem for file in entries_of(owner))}
+        close = closest(name, (other for other in sorted(names) if not other.startswith("_")))
+        elsewhere = list(self._homes(name)) if owner.is_module else []
+        if elsewhere:
             return min(elsewhere, key=lambda other: (-_shared_parts(other, path), len(other)))
         return ".".join([*path, close]) if close else None
 
+    def _homes(self, name: str) -> Iterator[str]:
+        """Only the modules that have the word are read, and the packages above them."""
+        word = re.compile(rf"(?:def |class |\n|import |, |  ){name}\b(?!\.)")
+        homes = [path for path, text in self._texts.items() if name in text and word.search(text)]
+        paths = {home.rsplit(".", up)[0] for home in homes for up in range(home.count(".") + 1)}
+        yield from filter(_is_public, (p for p in self._texts if p.endswith(f".{name}")))
+        for path in filter(_is_public, sorted(paths)):
+            if _defines(self._modules.module(path), name):
+                yield f"{path}.{name}"
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        files = module_files(self._root.name, self._folders)
+        return {path: text_of(file) for path, file in files.items()}
+
     @cached_property
     def _source(self) -> str:
-        return "\n".join(line for lines in self._root.lines_collection.values() for line in lines)
+        return "\n".join(self._texts.values())
 
     @cached_property
     def _web_names(self) -> set[str]:
         """Scripts that a package ships often use its name for their own objects."""
-        file = self._root.filepath
-        if not isinstance(file, Path) or file.stem != "__init__":
-            return set()
         name = re.compile(rf"\b{self._root.name}\.\w+")
-        names: set[str] = set()
-        for path in file.parent.rglob("*"):
-            if path.suffix in _WEB_SUFFIXES:
-                with suppress(FileError):
-                    names.update(name.findall(read_source(path).text))
-        return names
+        files = (path for folder in folders_of(self._root) for path in folder.rglob("*"))
+        return {n for f in files if f.suffix in _WEB_SUFFIXES for n in name.findall(text_of(f))}
 
 
 @contextmanager
@@ -146,65 +157,14 @@ def _quietly() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """What is read is kept, and searching it for garbage would take a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+def _is_public(path: str) -> bool:
+    return not re.search(r"\.(?:_|tests?\b)", path)
 
 
-def _load(loader: griffe.GriffeLoader, name: str) -> griffe.Module:
-    try:
-        return loader.load(name, try_relative_path=False).package
-    except griffe.AliasResolutionError as error:
-        # To merge a stub of a name from another package, griffe needs that package first.
-        other = error.alias.target_path.partition(".")[0]
-        if other in loader.modules_collection:
-            raise
-        loader.load(other, try_relative_path=False)
-        return _load(loader, name)
-
-
-def _target(member: griffe.Object | griffe.Alias) -> griffe.Object | None:
-    try:
-        return member.final_target if isinstance(member, griffe.Alias) else member
-    except (griffe.AliasResolutionError, griffe.CyclicAliasError):
-        return None  # it comes from another package, or from compiled code
-
-
-def _is_only_for_types(member: griffe.Object | griffe.Alias) -> bool:
-    """A star import for type checkers says little of what `__getattr__` gives at run time."""
-    home = member.parent
-    if not isinstance(home, griffe.Module) or "__getattr__" not in home.members:
-        return False
-    source = source_of(home)
-    is_guarded = re.search(r"^[ \t]+from \S+ import \*", source, re.MULTILINE)
-    return bool(is_guarded) and member.is_alias and member.name not in source
-
-
-def _called(target: griffe.Object | None) -> griffe.Object | None:
-    """Where a function has the name of its module, a call means the function."""
-    if isinstance(target, griffe.Module) and target.parent and is_shadowed(target):
-        return find(target, target.parent.imports[target.name])
-    return target
-
-
-def _modules(module: griffe.Object) -> Iterator[griffe.Object]:
-    yield module
-    for name, member in module.members.items():
-        if isinstance(member, griffe.Module) and not re.match(r"_|tests?$", name):
-            yield from _modules(member)
-
-
-def _defines(module: griffe.Object, name: str) -> bool:
+def _defines(module: griffe.Module | None, name: str) -> bool:
     """Or offers it, as an `__init__.py` does with the package's own names."""
-    member = module.members.get(name)
-    if isinstance(member, griffe.Alias):
+    member = module.members.get(name) if module else None
+    if module and isinstance(member, griffe.Alias):
         return module.is_init_module and member.target_path.startswith(f"{module.package.name}.")
     return member is not None
 

@@ -7,11 +7,8 @@ from contextlib import suppress
 from importlib.util import resolve_name
 from pathlib import Path
 
-from llm_residue.formats.source import read_source
-from llm_residue.model.errors import FileError
 from llm_residue.model.settings import Package
-from llm_residue.model.text import BOM
-from llm_residue.rules.names.packages import locate
+from llm_residue.rules.names.packages import locate, module_files, text_of
 from llm_residue.rules.names.syntax import parse, strings
 
 REACH = 3  # how many imports may lie between a command's start and its parser
@@ -30,16 +27,11 @@ _OTHER_PARSER = re.compile(
 
 def command_modules(package: Package, start: str) -> list[ast.Module]:
     """Empty if the command is built in a way that we cannot read."""
-    folder = locate(package)[0]
-    files = {
-        ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
-        for top in [folder / start.partition(".")[0]]
-        for path in (*top.rglob("*.py"), *filter(Path.is_file, [top.with_suffix(".py")]))
-    }
+    files = module_files(start.partition(".")[0], locate(package)[:1])
     trees: list[ast.Module] = []
     layer, seen, has_parser = {start} & files.keys(), {start}, False
     for distance in range(len(files)):
-        texts = {name: _text(files[name]) for name in sorted(layer)}
+        texts = {name: text_of(files[name]) for name in sorted(layer)}
         parsers = {name: text for name, text in texts.items() if _KNOWN_PARSER.search(text)}
         if not parsers and (has_parser or distance == REACH):
             break
@@ -57,12 +49,6 @@ def command_modules(package: Package, start: str) -> list[ast.Module]:
         layer -= seen
         seen |= layer
     return trees if has_parser else []
-
-
-def _text(path: Path) -> str:
-    with suppress(FileError):
-        return read_source(path).text.removeprefix(BOM)
-    return ""
 
 
 def _reached(module: str, tree: ast.Module, files: dict[str, Path]) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import enum
-import os
 import re
 import symtable
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import griffe
 
+from llm_residue.rules.names.modules import entries_of, find, module_at
 from llm_residue.rules.names.syntax import (
     bound_names,
     definitions,
@@ -52,24 +52,15 @@ def may_have(owner: griffe.Object, name: str, or_instance: bool) -> bool:
         return True
     with suppress(SyntaxError):  # the source is for another version of Python
         if isinstance(owner, griffe.Module):
-            return is_shadowed(owner) or _holds_file(owner, name) or _may_bind(owner, name, set())
+            return _holds(owner, name) or _may_bind(owner, name, set())
         if isinstance(owner, griffe.Class):
             return name.startswith("_") or _class_may_have(owner, name, or_instance, set())
     return True  # what a function or a variable holds is settled at run time
 
 
-def is_shadowed(module: griffe.Module) -> bool:
-    """After `from .app import app` the name means the object, but griffe keeps the module."""
-    imported = module.parent.imports if module.parent else {}
-    return imported.get(module.name, module.path) != module.path
-
-
-def _holds_file(module: griffe.Module, name: str) -> bool:
-    """griffe leaves out compiled modules, broken ones, and folders without `__init__.py`."""
-    file = module.filepath
-    if not isinstance(file, Path) or file.stem != "__init__":
-        return False
-    return any(entry.partition(".")[0] == name for entry in os.listdir(file.parent))
+def _holds(module: griffe.Module, name: str) -> bool:
+    """As a member or a file, which may be compiled or broken."""
+    return name in module.members or any(e.name.split(".")[0] == name for e in entries_of(module))
 
 
 def _may_bind(module: griffe.Module, name: str, seen: set[str]) -> bool:
@@ -86,11 +77,11 @@ def _may_bind(module: griffe.Module, name: str, seen: set[str]) -> bool:
         return True
     seen.add(module.path)
     for path in set(_star_imports(module)) - seen:
-        other = find(module, path)
+        other = module_at(module, path)
         if not isinstance(other, griffe.Module):
             return True
         # A star import also takes the submodules that a package has imported.
-        if _may_export(other, name) and (name in other.members or _may_bind(other, name, seen)):
+        if _may_export(other, name) and (_holds(other, name) or _may_bind(other, name, seen)):
             return True
     return False
 
@@ -241,14 +232,6 @@ def _global_names(source: str) -> set[str]:
     """Python's own list has what griffe skips: unpacked tuples, loop targets and `global`."""
     table = symtable.symtable(source, "", "exec")
     return {s.get_name() for s in table.get_symbols() if s.is_local() or s.is_declared_global()}
-
-
-def find(near: griffe.Object, path: str) -> griffe.Object | None:
-    try:
-        found = near.modules_collection.get_member(path)
-        return found.final_target if isinstance(found, griffe.Alias) else found
-    except (KeyError, ValueError, griffe.AliasResolutionError, griffe.CyclicAliasError):
-        return None
 
 
 def path_of(expression: object) -> str:

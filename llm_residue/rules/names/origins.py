@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import griffe
 
-from llm_residue.rules.names.doubt import PLAIN, find, has_plain_metaclass, path_of, source_of
+from llm_residue.rules.names.doubt import PLAIN, has_plain_metaclass, path_of, source_of
+from llm_residue.rules.names.modules import find
 from llm_residue.rules.names.syntax import Function, definitions, module_tree, results
 
 

@@ -183,7 +183,8 @@ PACKAGE = {
     "tide/__init__.py": "from .core import *\nfrom .surge import surge\nfrom .nn import *\n",
     "tide/core.py": CORE,
     "tide/surge.py": "def surge(wind): ...\n",
-    "tide/typed.py": "if TYPE_CHECKING:\n    from .core import *\ndef __getattr__(name): ...\n",
+    "tide/typed.py": "import typing\nif typing.TYPE_CHECKING:\n"
+    "    from .core import *\ndef __getattr__(name): ...\n",
     "tide/old.py": OLD,
     "tide/forwarding.py": "def __getattr__(name):\n    return getattr(numpy, name)\n",
     "tide/nn/__init__.py": "from .hybrid import XTFT\n",

@@ -185,14 +185,12 @@ def test_installed_package(project):
     assert [finding.text for finding in check_paths(["a.md"]).findings] == ["mdurl.prase"]
 
 
-def test_read_once_in_a_run_and_anew_in_the_next(project, monkeypatch):
+def test_only_needed_modules_are_read_once_in_a_run_and_anew_in_the_next(project, monkeypatch):
     loads = []
-    load = griffe.GriffeLoader.load
-    monkeypatch.setattr(
-        griffe.GriffeLoader, "load", lambda *a, **k: loads.append(a[1]) or load(*a, **k)
-    )
+    visit = griffe.visit
+    monkeypatch.setattr(griffe, "visit", lambda *a, **k: loads.append(a[0]) or visit(*a, **k))
     project(PACKAGE | {"docs/a.md": "`jobs.Pool`", "docs/deep/b.md": "`jobs.Pool`"})
-    assert (len(check_paths(["docs"]).findings), loads) == (2, ["jobs"])
+    assert (len(check_paths(["docs"]).findings), loads) == (2, ["jobs", "tools"])
     project({"src/jobs/__init__.py": "class Pool: ..."})
     assert check_paths(["docs"]).findings == []
 
