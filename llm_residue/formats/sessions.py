@@ -8,7 +8,7 @@ from llm_residue.formats.samples import Code, code_blocks
 from llm_residue.formats.source import Embedded, Passage
 from llm_residue.model.regex import regex
 
-PYTHON = regex(r"|i?py(?:thon|con|odide)?3?|(?:doc)?test\w*|code(?:-cell|-block)?")
+PYTHON = regex(r"|\{?i?py(?:thon|con|odide)?3?\}?(?: .*)?|(?:doc)?test\w*|code(?:-cell|-block)?")
 _SHELL = regex(
     r"(?:|(?:ba|z|fi)?sh|shell|(?:sh|shell|bash)-?session|console|terminal|te?xt|none"
     r"|powershell|pwsh|ps1|bat|cmd|doscon)(?: .*)?"

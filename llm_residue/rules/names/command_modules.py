@@ -14,9 +14,11 @@ from llm_residue.rules.names.syntax import parse, strings
 REACH = 3  # how many imports may lie between a command's start and its parser
 
 _KNOWN_PARSER = re.compile(
-    r"^\s*(?:from|import) (?:argparse|configargparse|(?:rich_)?click|typer)\b|\.add_argument\(",
+    r"^\s*(?:from|import) (?:argparse|configargparse|(?:rich_|async)?click|cloup|typer)\b"
+    r"|\.add_argument\(|import (?:click|typer)$|(?:opt|option|arg|argument|flag)\(\s*[\"']-",
     re.MULTILINE,
 )
+_VENDORED = re.compile(r"\._?vendor(?:ed)?\.")
 _OTHER_PARSER = re.compile(
     r"^\s*(?:from|import) (?:absl|cappa|cleo|cliff|cyclopts|defopt|docopt|fire|getopt|hydra|argh"
     r"|jsonargparse|optparse|plac|plumbum|simple_parsing|traitlets\.config|tyro|tornado\.options"
@@ -25,10 +27,12 @@ _OTHER_PARSER = re.compile(
 )
 
 
-def command_modules(package: Package, start: str) -> list[ast.Module]:
-    """Empty if the command is built in a way that we cannot read."""
+def command_modules(package: Package, start: str) -> dict[str, ast.Module]:
+    """By name. Empty if the command is built in a way that we cannot read."""
     files = module_files(start.partition(".")[0], locate(package)[:1])
-    trees: list[ast.Module] = []
+    # A copy of click that the package carries declares no flag of this command.
+    files = {name: path for name, path in files.items() if not _VENDORED.search(name)}
+    trees: dict[str, ast.Module] = {}
     layer, seen, has_parser = {start} & files.keys(), {start}, False
     for distance in range(len(files)):
         texts = {name: text_of(files[name]) for name in sorted(layer)}
@@ -36,19 +40,19 @@ def command_modules(package: Package, start: str) -> list[ast.Module]:
         if not parsers and (has_parser or distance == REACH):
             break
         if not has_parser and any(map(_OTHER_PARSER.search, texts.values())):
-            return []
+            return {}
         if parsers:  # the start may look at the arguments itself, even without the parser
             texts, has_parser = parsers if distance else texts, True
         layer = set()
         for name, text in texts.items():
             if not (tree := parse(text)):
-                return []
+                return {}
             if name in parsers or name == start:
-                trees.append(tree)
+                trees[name] = tree
             layer.update(_reached(name, tree, files))
         layer -= seen
         seen |= layer
-    return trees if has_parser else []
+    return trees if has_parser else {}
 
 
 def _reached(module: str, tree: ast.Module, files: dict[str, Path]) -> Iterator[str]:

@@ -5,12 +5,18 @@ import re
 
 import griffe
 
-from llm_residue.rules.names.doubt import PLAIN, source_of
-from llm_residue.rules.names.origins import definitions_of, named
+from llm_residue.rules.names.modules import tree_of
+from llm_residue.rules.names.origins import (
+    MAKES_FIELDS,
+    PLAIN,
+    definitions_of,
+    named,
+    original,
+    path_of,
+)
 from llm_residue.rules.names.syntax import (
     Function,
     last_name,
-    module_tree,
     parameters,
     results,
     strings,
@@ -20,16 +26,25 @@ Keywords = set[str] | None  # None stands for any, or for doubt
 
 # Other packages' decorators that leave the arguments as they are.
 _KEEPS_ARGUMENTS = {
-    *(PLAIN - {"dataclass"}),
+    *PLAIN,
+    "unique",
     *("jit", "njit", "no_grad", "inference_mode", "beartype", "typechecked", "retry"),
     *("staticmethod", "classmethod", "abstractmethod", "overload", "override", "deprecated"),
     *("cache", "lru_cache", "contextmanager", "asynccontextmanager", "no_type_check"),
+    *("mypyc_attr", "trait", "dataclass_transform"),
 }
 _CHANGES_CLASS = re.compile(r"\.__(?:init|new)__ *=|setattr\(|dataclass|\battrs?\.")
 
 
 class _UnknownError(Exception):
     """The decorator may let any keyword through."""
+
+
+def other_decorators(cls: griffe.Class) -> list[ast.expr]:
+    """All but those that make an `__init__` from the fields."""
+    makers = {mark.lineno for mark in cls.decorators if MAKES_FIELDS.fullmatch(path_of(mark.value))}
+    marks = (mark for node in definitions_of(cls) for mark in node.decorator_list)
+    return [mark for mark in marks if mark.lineno not in makers]
 
 
 def added_by(decorators: list[ast.expr], target: griffe.Object) -> Keywords:
@@ -46,7 +61,7 @@ def _added(
     callee = decorator.func if isinstance(decorator, ast.Call) else decorator
     if isinstance(decorator, ast.Call) and last_name(callee) == "partial" and decorator.args:
         callee = decorator.args[0]
-    maker = named(callee, module)
+    maker = original(named(callee, module))
     if maker is None or not (nodes := definitions_of(maker)):
         if last_name(callee) in _KEEPS_ARGUMENTS:
             return set()
@@ -61,15 +76,29 @@ def _added(
         if any(map(_edits_keywords, wrappers)):
             # It can only take out those that are spelled out beside it, or where it is used.
             added |= _spelled_out(maker.module) | _spelled_out(target.module)
-        if target.is_class and _CHANGES_CLASS.search(ast.unparse(node)):
+        if target.is_class and _changes_class(node, wrappers):
             raise _UnknownError
         if isinstance(node, ast.ClassDef):
-            if not wrappers:
+            if wrappers:
+                continue
+            # Its instance is the decorator.
+            hooks = [function for function in functions if function.name == "__call__"]
+            if not hooks or callee is decorator:
                 raise _UnknownError
-            continue
+            node, functions = hooks[0], [f for f in ast.walk(hooks[0]) if isinstance(f, Function)]
         for call in _delegations(node, functions, wrappers):
             added |= _added(call, maker.module, target, seen | {maker.path})
     return added
+
+
+def _changes_class(maker: ast.AST, wrappers: list[Function]) -> bool:
+    """Other than by wrapping its `__init__`."""
+    text = ast.unparse(maker)
+    for wrapper in wrappers:
+        text = re.sub(
+            rf"\.__init__ = {wrapper.name}\b|setattr\(\w+, '__init__', {wrapper.name}\)", "", text
+        )
+    return bool(_CHANGES_CLASS.search(text))
 
 
 def _delegations(
@@ -80,7 +109,7 @@ def _delegations(
     plain = {function.name for function in (*layers, *wrappers)}
     plain |= {a.arg for layer in layers for a in (*layer.args.posonlyargs, *layer.args.args)}
     calls = []
-    for result in (_unwrapped(result) for layer in layers for result in results(layer)):
+    for result in (result for layer in layers for result in results(layer)):
         if isinstance(result, ast.Call):
             if last_name(result) not in {layer.name for layer in layers}:
                 calls.append(result)
@@ -93,15 +122,6 @@ def _is_layer(function: Function) -> bool:
     """It takes one thing, as the inner function of a decorator with arguments does."""
     taken = [node for node in ast.walk(function.args) if isinstance(node, ast.arg)]
     return len(taken) == 1 and not function.args.vararg and not function.args.kwarg
-
-
-def _unwrapped(node: ast.expr) -> ast.expr:
-    if isinstance(node, ast.Call) and node.args:
-        if last_name(node) in ("cast", "wraps"):
-            return _unwrapped(node.args[-1])
-        if last_name(node) == "update_wrapper":
-            return _unwrapped(node.args[0])
-    return node
 
 
 def _hands_on(function: Function) -> bool:
@@ -119,6 +139,6 @@ def _edits_keywords(wrapper: Function) -> bool:
 
 
 def _spelled_out(module: griffe.Module) -> set[str]:
-    tree = module_tree(source_of(module))
+    tree = tree_of(module)
     keywords = (node.arg for node in ast.walk(tree) if isinstance(node, ast.keyword))
     return {word for word in (*strings(tree), *keywords) if word and word.isidentifier()}

@@ -1,6 +1,7 @@
 """Whether text speaks of an API other than today's, which the source cannot tell us about."""
 
 import re
+from pathlib import Path
 
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.source import Passage, Source
@@ -27,9 +28,10 @@ _HEADING = re.compile(
 _WORDS = re.compile(
     r"\b(?:deprecated|renamed|formerly|previously|no\s+longer|used\s+to\s+be|there\s+is\s+no"
     r"|(?:was|were|been|is|are)\s+(?:now\s+)?(?:removed|moved|replaced|dropped)|removed\s+in"
-    r"|(?:not|n't)\s+exist|loggers?|entry[\s_-]?points?|until\s+\S*\d+"
+    r"|(?:not|n't)\s+exist|loggers?|entry[\s_-]?points?"
+    r"|(?:until|prior\s+to)\s+(?:\w+\s+)?\S*\d+|(?:earlier|older|previous)\s+(?:version|release)s"
     r"|config(?:uration)?\s+(?:file|section|key)s?"
-    r"|suppose|imagine|hypothetical|for\s+example,\s+if)\b",
+    r"|(?:add|create)\s+a\s+new\s+(?:module|(?:sub)?package)|suppose|imagine|hypothetical|for\s+example,\s+if)\b",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
@@ -40,10 +42,22 @@ def is_history(source: Source, package: Package) -> bool:
     if _TITLE.search(path):
         return True
     # The package's own source is today's, whatever its folders are called.
-    return any(
-        not f"{project_of(package).version}.".startswith(f"{version}.")
-        for version in _VERSION_FOLDER.findall(path)
-    ) and not module_name(source.path, package)
+    return not module_name(source.path, package) and any(
+        not _is_current(folder[1], package.named_in.parent / path[: folder.end()], package)
+        for folder in _VERSION_FOLDER.finditer(path)
+    )
+
+
+def _is_current(version: str, folder: Path, package: Package) -> bool:
+    """Without a version to go by, it is the highest, if only such folders stand beside it."""
+    if current := project_of(package).version:
+        return f"{current}.".startswith(f"{version}.")
+    beside = [_VERSION_FOLDER.fullmatch(f"{other.name}/") for other in folder.parent.glob("[!._]*")]
+    return all(other and _numbers(other[1]) <= _numbers(version) for other in beside)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in version.split(".")]
 
 
 def in_history_section(passage: Passage, offset: int) -> bool:

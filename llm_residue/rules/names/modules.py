@@ -1,7 +1,10 @@
 """A package's modules, each read by griffe when a name first leads to it."""
 
+import ast
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -9,8 +12,13 @@ import griffe
 
 from llm_residue.model.errors import FileError
 from llm_residue.rules.names.packages import code_of
+from llm_residue.rules.names.syntax import module_tree
 
 Member = griffe.Object | griffe.Alias
+
+UNREADABLE = (FileError, SyntaxError, ValueError, RecursionError, griffe.GriffeError)
+
+_ALL = re.compile(r"__all__\b(?:(?::[^=\n]*)? *= [\[(](?>[\s,]|#.*+|\"\w+\"|'\w+')*+[\])]$)?", re.M)
 
 
 class Modules(griffe.ModulesCollection):
@@ -24,6 +32,7 @@ class Modules(griffe.ModulesCollection):
         self._read: dict[str, griffe.Module | None] = {}
         self._lines = griffe.LinesCollection()
         self._extensions = griffe.Extensions()
+        self._top, self._folders = top, folders
         self._read[top] = None
         if not (root := self._load(top, top, folders, None)):
             raise ValueError("it is compiled")
@@ -33,10 +42,12 @@ class Modules(griffe.ModulesCollection):
         """None if it is not there, not the package's, or cannot be read."""
         above, _, name = path.rpartition(".")
         parent = self.module(above) if above and path not in self._read else None
-        if parent and path not in self._read:  # the parent may have imported it
+        # A package often keeps its code in a private twin, as `pytest` does in `_pytest`.
+        is_twin = not above and name.startswith(f"_{self._top}")
+        if (parent or is_twin) and path not in self._read:  # the parent may have imported it
             self._read[path] = None
-            with suppress(FileError, SyntaxError, ValueError, RecursionError):
-                self._load(path, name, folders_of(parent), parent)
+            with suppress(*UNREADABLE):
+                self._load(path, name, folders_of(parent) if parent else self._folders, parent)
         return self._read.get(path)
 
     def get_member(self, key: str | Sequence[str]) -> Any:
@@ -57,7 +68,7 @@ class Modules(griffe.ModulesCollection):
         if file := next(filter(Path.is_file, files), None):
             module = self._read[path] = self._visit(name, file, parent)
             if file.suffix == ".py" and (stub := file.with_suffix(".pyi")).is_file():
-                with suppress(SyntaxError):
+                with suppress(*UNREADABLE):
                     _add_stub(module, self._visit(name, stub, parent))
             self._expand_stars(module)
         elif parts := [folder / name for folder in folders if (folder / name).is_dir()]:
@@ -87,16 +98,20 @@ class Modules(griffe.ModulesCollection):
         stars = [m for m in module.members.values() if isinstance(m, griffe.Alias) and m.wildcard]
         for star in stars:
             del module.members[star.name]
+            module.extra["stars"][star.target_path] = star
         for star in stars:
             # One that is for type checkers says little of what `__getattr__` gives at run time.
             for name, path in _exported(self.module(star.target_path) if star.runtime else None):
                 old = module.members.get(name)
                 if (old is None or _line(old) < _line(star)) and path != f"{module.path}.{name}":
-                    module.set_member(name, griffe.Alias(name, path, lineno=star.alias_lineno))
+                    module.members[name] = griffe.Alias(
+                        name, path, lineno=_line(star), parent=module
+                    )
 
 
 def _add_stub(module: griffe.Module, stub: griffe.Module) -> None:
     """A lazy module's stub says where its names come from. Of others we know that they exist."""
+    module.extra["stub"]["module"] = stub
     for name, member in stub.members.items():
         if name not in module.members:
             module.set_member(name, member if member.is_alias else griffe.Attribute(name))
@@ -107,14 +122,20 @@ def _exported(module: griffe.Module | None) -> Iterator[tuple[str, str]]:
     if module is None:
         return
     listed = module.exports or []
-    is_whole = module.exports is not None and all(isinstance(name, str) for name in listed)
-    paths = {entry.stem: f"{module.path}.{entry.stem}" for entry in entries_of(module)}
+    is_whole = lists_its_exports(module)
+    paths = {name: f"{module.path}.{name}" for name in submodules_of(module)}
     for name, member in module.members.items():
         if member.runtime:
             paths[name] = member.target_path if isinstance(member, griffe.Alias) else member.path
     for name, path in paths.items():
         if name in listed or not (is_whole or name.startswith("_")):
             yield name, path
+
+
+def lists_its_exports(module: griffe.Module) -> bool:
+    """Its `__all__` is written out, once."""
+    mentions = _ALL.findall(source_of(module))
+    return len(mentions) == 1 and mentions != ["__all__"]
 
 
 def _line(member: Member) -> int:
@@ -138,10 +159,24 @@ def target_of(member: Member) -> griffe.Object | None:
         return None  # it comes from another package, or from compiled code
 
 
-def entries_of(owner: griffe.Object) -> list[Path]:
-    """The files and folders in a package."""
+@lru_cache(maxsize=256)
+def source_of(module: griffe.Module) -> str:
+    return "\n".join(module.lines)
+
+
+def tree_of(inhabitant: griffe.Object) -> ast.Module:
+    return module_tree(source_of(inhabitant.module))
+
+
+def package_of(module: griffe.Module) -> str:
+    """Where its relative imports start."""
+    return module.path if module.is_init_module else module.path.rpartition(".")[0]
+
+
+def submodules_of(owner: griffe.Object) -> set[str]:
+    """Any file may be one, since it may be compiled, or the source of a compiled one."""
     folders = folders_of(owner) if isinstance(owner, griffe.Module) else []
-    return [entry for folder in folders for entry in folder.iterdir()]
+    return {entry.name.partition(".")[0] for folder in folders for entry in folder.iterdir()}
 
 
 def folders_of(module: griffe.Module) -> list[Path]:

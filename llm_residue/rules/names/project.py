@@ -14,6 +14,8 @@ from llm_residue.model.settings import Package
 from llm_residue.model.text import BOM
 from llm_residue.rules.names.packages import locate
 
+_EXTRAS = "optional-dependencies"
+
 
 class Start(NamedTuple):
     """Where a command starts."""
@@ -47,13 +49,19 @@ def project_of(package: Package) -> Project:
 def _read(path: Path, top: str) -> Project:
     text = read_source(path, "code:toml").text.removeprefix(BOM)
     try:
-        table = rtoml.loads(text).get("project", {})
-        extras = frozenset(map(normalised, table.get("optional-dependencies", ())))
+        whole = rtoml.loads(text)
+        table, tools = whole.get("project", {}), whole.get("tool", {})
+        # setuptools reads the requirements of these from files, but their names are written here.
+        from_files = tools.get("setuptools", {}).get("dynamic", {}).get(_EXTRAS, ())
+        of_poetry = tools.get("poetry", {}).get("extras", ())
+        extras = frozenset(map(normalised, (*table.get(_EXTRAS, ()), *from_files, *of_poetry)))
         scripts = table.get("scripts", {})
         starts = {name: Start(*start.partition(":")[::2]) for name, start in scripts.items()}
         return Project(
             normalised(table.get("name", "")),
-            None if "optional-dependencies" in table.get("dynamic", ()) else extras,
+            None
+            if _EXTRAS in table.get("dynamic", ()) and not (from_files or of_poetry)
+            else extras,
             {name: start for name, start in starts.items() if start.module.split(".")[0] == top},
             str(table.get("version", "")),
         )

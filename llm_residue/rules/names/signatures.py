@@ -7,9 +7,18 @@ from functools import partial
 
 import griffe
 
-from llm_residue.rules.names.decorators import Keywords, added_by
-from llm_residue.rules.names.doubt import MODEL, has_plain_metaclass, source_of
-from llm_residue.rules.names.origins import definitions_of, is_made_plainly, lineage, named
+from llm_residue.rules.names.decorators import Keywords, added_by, other_decorators
+from llm_residue.rules.names.fields import FIELDS_BASE, fields_of
+from llm_residue.rules.names.modules import tree_of
+from llm_residue.rules.names.origins import (
+    abstract_base,
+    definitions_of,
+    has_plain_metaclass,
+    is_made_plainly,
+    is_rebound,
+    lineage,
+    named,
+)
 from llm_residue.rules.names.syntax import (
     Function,
     bound_names,
@@ -17,16 +26,7 @@ from llm_residue.rules.names.syntax import (
     first_name,
     in_scope,
     last_name,
-    module_tree,
     parameters,
-    strings,
-)
-
-_FIELDS_DECORATOR = re.compile(r"dataclass|define|frozen")
-_FIELDS_BASE = re.compile(rf"{MODEL.pattern}|typing\w*\.(?:NamedTuple|TypedDict)")
-_TAKES_MORE_THAN_FIELDS = re.compile(
-    r"""\bextra["']? *[=:] *(?!["']?(?:forbid|ignore))\S|alias_generator|root_validator"""
-    r"""|model_validator\((?!mode=["']after)|model_config *= *(?!ConfigDict\(|\{)\S"""
 )
 
 Lineage = list[griffe.Class | str]
@@ -42,7 +42,7 @@ def keywords_of(target: griffe.Object | None, reach: int = REACH) -> Keywords:
 
 def _of_class(cls: griffe.Class, reach: int) -> Keywords:
     """`__new__` gets the keywords first, so it settles them unless it takes any."""
-    classes = list(lineage(cls))
+    classes = [c for c in lineage(cls) if not (isinstance(c, str) and abstract_base(c))]
     own = [known for known in classes if isinstance(known, griffe.Class)]
     if not all(map(has_plain_metaclass, own)):
         return None
@@ -64,12 +64,12 @@ def _of_init(classes: Lineage, start: int, reach: int) -> Keywords:
     keywords: set[str] = set()
     for place, known in enumerate(classes[start:], start):
         if isinstance(known, str):
-            return _with_fields(keywords, classes) if _FIELDS_BASE.fullmatch(known) else None
+            return _with_fields(keywords, classes) if FIELDS_BASE.fullmatch(known) else None
         nodes = [node for node in definitions_of(known) if isinstance(node, ast.ClassDef)]
         if len(nodes) != 1 or ("__init_subclass__" in known.members and _sets_init(known)):
             return None
         decorators = nodes[0].decorator_list
-        others = [d for d in decorators if not _FIELDS_DECORATOR.fullmatch(last_name(d))]
+        others = other_decorators(known)
         if (added := added_by(others, known)) is None:
             return None
         keywords |= added
@@ -91,19 +91,8 @@ def _sets_init(cls: griffe.Class) -> bool:
 
 
 def _with_fields(keywords: set[str], classes: Lineage) -> Keywords:
-    """Of a dataclass or a model. Any string in a field may be its alias."""
-    for known in classes:
-        if isinstance(known, str):
-            if not _FIELDS_BASE.fullmatch(known):
-                return None
-            continue
-        if _TAKES_MORE_THAN_FIELDS.search("\n".join(known.lines)):
-            return None
-        for node in definitions_of(known):
-            fields = [f for f in in_scope(node.body) if isinstance(f, ast.AnnAssign | ast.Assign)]
-            names = set(bound_names(in_scope(fields)))
-            keywords |= names | {name.lstrip("_") for name in names} | strings(*fields)
-    return keywords
+    fields = fields_of(classes)
+    return None if fields is None else keywords | fields
 
 
 def _of_function(
@@ -157,9 +146,7 @@ def _global(callee: ast.expr, function: Function, module: griffe.Module) -> grif
     """What the module has under that name, unless the function or the module may rebind it."""
     name = first_name(callee)
     is_local = name in bound_names(ast.walk(function))
-    source = source_of(module)
-    is_fixed = len(definitions(module_tree(source).body, name)) == 1
-    if is_local or not is_fixed or re.search(rf"\bglobal .*\b{name}\b", source):
+    if is_local or len(definitions(tree_of(module), name)) != 1 or is_rebound(name, module):
         return None
     target = named(callee, module)
     # Which `__init__` comes next depends on the class of the instance.

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -60,9 +61,32 @@ def results(function: Function) -> list[ast.expr]:
     returned = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
     values: dict[str, list[ast.expr]] = {}
     for node in nodes:
-        if isinstance(node, ast.Assign):
-            values.setdefault(ast.unparse(node.targets[0]), []).append(node.value)
-    return [value for result in returned for value in values.get(ast.unparse(result), [result])]
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
+                ast.Name(name), _, ast.expr() as value
+            ):
+                values.setdefault(name, []).append(value)
+    bindings = Counter(bound_names([*ast.walk(function.args), *nodes]))
+
+    def resolved(node: ast.expr, seen: frozenset[str]) -> Iterator[ast.expr]:
+        node = _unwrapped(node)
+        name = node.id if isinstance(node, ast.Name) and node.id not in seen else ""
+        assigned = values.get(name, [])
+        for value in assigned:
+            yield from resolved(value, seen | {name})
+        if not assigned or len(assigned) != bindings[name]:
+            yield node
+
+    return [value for result in returned for value in resolved(result, frozenset())]
+
+
+def _unwrapped(node: ast.expr) -> ast.expr:
+    if isinstance(node, ast.Call) and node.args:
+        if last_name(node) in ("cast", "wraps"):
+            return _unwrapped(node.args[-1])
+        if last_name(node) == "update_wrapper":
+            return _unwrapped(node.args[0])
+    return node
 
 
 def in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
@@ -85,9 +109,18 @@ def bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
                 yield named  # a function, a class, an exception or a pattern
 
 
-def definitions(body: list[ast.stmt], name: str) -> list[ast.stmt]:
+def definitions(scope: ast.Module | ast.ClassDef | Function, name: str) -> list[ast.stmt]:
     """The statements of a module or class that give a name its value."""
-    return [statement for statement in _statements(body) if name in _binds(statement)]
+    return _definitions(scope).get(name, [])
+
+
+@lru_cache(maxsize=1024)
+def _definitions(scope: ast.Module | ast.ClassDef | Function) -> dict[str, list[ast.stmt]]:
+    found: dict[str, list[ast.stmt]] = {}
+    for statement in _statements(scope.body):
+        for name in set(_binds(statement)):
+            found.setdefault(name, []).append(statement)
+    return found
 
 
 def _statements(nodes: Iterable[ast.AST]) -> Iterator[ast.stmt]:

@@ -20,7 +20,11 @@ from llm_residue.rules.rule import Problem, Rule
 REACH = 300
 
 _DEFINITION = re.compile(r"^[ \t>+]*(?:(?:async )?def|class) (\w+)[(:]", re.MULTILINE)
-_STAND_IN = re.compile(r"(?<=[a-z_])(?:XX|Xxx)|_xxx|^(?:function|method|class|module)_name$")
+_STAND_IN = re.compile(
+    r"(?<=[a-z_])(?:XX|Xxx)|_xxx|^(?:function|method|class|module)_name$"
+    r"|^(?:(?:sub_?)*(?:module|package)|foo|bar_?baz|foo_?bar|xyz|something)$"
+    r"|^(?:(?:my|your)_|(?:My|Your)[A-Z])"
+)
 _FAILS_ON_PURPOSE = re.compile(r"\b(?:Import|ModuleNotFound)Error\b")
 _BEFORE_NAME = re.compile(r"(?:\A\s*[~@]?|[(\[,<|]\s*|=\s+|\b(?:await|raise|except|with)\s+)\Z")
 

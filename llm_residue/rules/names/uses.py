@@ -23,11 +23,18 @@ from llm_residue.rules.names.syntax import (
 )
 
 CALLED = "()"  # in a path: what calling the name before it gives
+ENTERS = ("__enter__", "__aenter__")
+REACH = 50  # the most lines of one call in a fragment
 
 Path = tuple[str, ...]
 
 _GOES_ON = re.compile(r"$|[\s#)\]}]|(?:else|elif|except|finally)\b")
 _ARGUMENTS_LEFT_OUT = re.compile(r"(?<=,)(\s*)\.\.\.(?=,?\s*(?:#.*\s*)?\))")
+_SLOT = re.compile(r"(?<=[=(, ])<[A-Za-z][A-Za-z _-]*>(?=\s*[,)]|$)", re.MULTILINE)
+_CALL_START = re.compile(
+    r"\s*+(?:@|[\w.]++ *= *|return |(?:async )?with )?(?:await )?(\w++)[\w.]*+\("
+)
+_PARENTHESIS = re.compile(r""""[^"]*"|'[^']*'|#.*|[()]""")
 _MAY_BE_BOUND = re.compile(r"(?:\b(?:def|class) +|(?<![\w.]))(\w++)(?![.(])|(?:def|class) +(\w+)")
 
 
@@ -54,6 +61,9 @@ class Examples:
                 self._bind(node.name, (*module, node.name))
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 self._import(node)
+                if getattr(node, "level", 0):
+                    for name in bound_names(node.names):
+                        self._bind(name, (*module, name))
             else:
                 self._forget(*in_scope([node]))
 
@@ -62,11 +72,11 @@ class Examples:
         if not self._read_whole(lines):
             for statement in _statements(lines):
                 if not self._read_whole(statement):
-                    self._read_fragment(_joined(statement))
+                    self._read_fragment(statement)
         return self._uses
 
     def _read_whole(self, lines: list[Line]) -> bool:
-        text = _joined(lines)
+        text = _SLOT.sub(lambda slot: "_" * len(slot[0]), _joined(lines))
         if tree := parse(text) or parse(_ARGUMENTS_LEFT_OUT.sub(r"\1**_", text)):
             self._lines = lines
             with suppress(RecursionError):
@@ -74,12 +84,18 @@ class Examples:
                 return True
         return False
 
-    def _read_fragment(self, text: str) -> None:
+    def _read_fragment(self, lines: list[Line]) -> None:
+        """Of a statement that does not parse, the imports and the calls that do."""
+        text = _joined(lines)
         for names in _MAY_BE_BOUND.findall(text):
             self._paths.pop("".join(names), None)
         for found in python_imports(Code(0, text)):
             if found.alias:
                 self._paths[found.alias] = tuple(word.text for word in found.path)
+        for number, line in enumerate(lines):
+            if (start := _CALL_START.match(line.text)) and start[1] in self._paths:
+                rest = lines[number + 1 : number + REACH]
+                self._read_whole(_call([line.after(start.start(1)), *rest]))
 
     def _visit_all(self, nodes: Sequence[ast.AST]) -> None:
         for node in nodes:
@@ -96,6 +112,14 @@ class Examples:
             ):
                 self._visit(value)
                 self._bind(name, self._path(value))
+            case ast.With(items=items, body=body) | ast.AsyncWith(items=items, body=body):
+                for item in items:
+                    path = self._path(item.context_expr)
+                    self._visit(item)
+                    if path and isinstance(item.optional_vars, ast.Name):
+                        enter = ENTERS[isinstance(node, ast.AsyncWith)]
+                        self._bind(item.optional_vars.id, (*path, enter, CALLED))
+                self._visit_all(body)
             case ast.Assign(targets=targets, value=value):
                 self._visit_all([value, *targets])
             case ast.Attribute(value=value, attr=name, ctx=ast.Store()):
@@ -122,6 +146,9 @@ class Examples:
                 self._visit_all(children)
 
     def _visit_scope(self, node: ast.AST, children: list[ast.AST]) -> None:
+        decorators = getattr(node, "decorator_list", [])
+        self._visit_all(decorators)
+        children = [child for child in children if child not in decorators]
         outer = self._paths.copy()
         self._forget(*in_scope(children))
         self._visit_all(children)
@@ -185,6 +212,17 @@ class Examples:
 
 def _joined(lines: list[Line]) -> str:
     return "\n".join(line.text for line in lines)
+
+
+def _call(lines: list[Line]) -> list[Line]:
+    """As far as the parenthesis that closes the first one."""
+    depth = 0
+    for number, line in enumerate(lines):
+        for mark in _PARENTHESIS.finditer(line.text):
+            depth += (mark[0] == "(") - (mark[0] == ")")
+            if mark[0] == ")" and not depth:
+                return [*lines[:number], Line(line.start, line.text[: mark.end()])]
+    return []
 
 
 def _statements(lines: list[Line]) -> Iterator[list[Line]]:

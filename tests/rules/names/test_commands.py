@@ -159,6 +159,12 @@ def test_flags_that_cannot_be_known(found, cli):
     agree(found, "tide --any", cli=cli)
 
 
+def test_a_subcommand_that_is_loaded_by_the_name_of_its_module(project, found):
+    project({"src/tide/fit_all.py": SINGLE, "src/tide/show.py": SINGLE.replace("order", "colour")})
+    cli = "TABLE = ['tide.fit_all', 'tide.show']\ndef main(): dispatch(TABLE)\n"
+    agree(found, "tide fit-all --order 1 ⟦--colour⟧", cli=cli)
+
+
 def test_extras_that_the_build_works_out(found):
     pyproject = PYPROJECT.replace(
         "optional-dependencies = {", 'dynamic = ["optional-dependencies"] #'
@@ -174,3 +180,66 @@ def test_a_cell_hands_lines_to_the_shell(found):
         ("extra", '"plots" is not an extra of tide-tools. Did you mean "plot"?'),
         ("flag", '"--fast" is not a flag of this tide command. Look it up.'),
     ]
+
+
+STRICT = """
+class Parser(argparse.ArgumentParser):
+    def parse_args(self):
+        known, rest = self.parse_known_args()
+        return self.error(suggestions(rest)) if rest else known
+"""
+GROUPED = """
+from click_option_group import optgroup, RequiredAnyOptionGroup
+class Lazy(click.Group): ...
+@click.command(cls=Lazy)
+def main(): ...
+@click.command()
+@optgroup.group("Output", cls=RequiredAnyOptionGroup)
+@optgroup.option("--png")
+def draw(png): ...
+"""
+WRAPPED = """
+def flag(*names, **settings): return click.option(*names, is_flag=True, **settings)
+@main.command()
+@flag("--dry")
+@click.argument("files", nargs=-1, type=click.UNPROCESSED)
+def copy(dry, files): ...
+"""
+PLUGINS = f"""{ARGPARSE}
+    for plugin in load_plugins(): commands.add_parser(plugin.name, help="theirs")
+class Ours:
+    name = "ours"
+"""
+PLUGGED = CLICK.replace("@click.group", "from other import plugins\n@plugins\n@click.group")
+
+
+@pytest.mark.parametrize(
+    ("cli", "commands"),
+    [
+        (PARSER + STRICT, "tide --order 1 ⟦--fast⟧"),
+        (PARSER + "parser.add_argument(f'--{x}-time')", "tide --wait-time ⟦--fast⟧"),
+        (PARSER + "parser.add_argument('--no-%s-check' % x)", "tide --no-a-check ⟦--no-a⟧"),
+        (PARSER + "parser.add_argument('--with-' + x)", "tide --with-a ⟦--fast⟧"),
+        ("import click" + GROUPED, "tide draw --png ⟦--svg⟧\ntide unread --any"),
+        (CLICK + WRAPPED, "tide copy --dry ⟦--fast⟧"),
+        (CLICK + WRAPPED + "more = flag(name)", "tide copy --any"),
+        (PLUGGED, "tide --any fit ⟦--fast⟧"),
+        (CLICK, "tide plugin fit --any\ntide --order low ⟦--fast⟧\ntide --robust plugin --any"),
+        (TYPER, "tide --colour red ⟦--fast⟧\ntide --verbose plugin --any"),
+        (PLUGINS, "tide ours fit ⟦--fast⟧\ntide -v theirs fit --any"),
+        (ARGPARSE, "tide --order run ⟦--fast⟧\ntide plugin fit --any"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_ways_to_declare_flags(found, cli, commands):
+    agree(found, commands, cli=cli)
+
+
+@pytest.mark.parametrize(
+    "table", ["[tool.setuptools.dynamic.optional-dependencies]", "[tool.poetry.extras]"]
+)
+def test_extras_in_the_table_of_a_build_tool(found, table):
+    pyproject = PYPROJECT.replace(
+        "optional-dependencies = {", 'dynamic = ["optional-dependencies"] #'
+    )
+    agree(found, "pip install tide-tools[a,⟦b⟧]", pyproject=f"{pyproject}{table}\na = []\n")

@@ -268,6 +268,8 @@ def agree(found, example, path="page.md"):
         "td.mine = 1\ntd.mine\nif hasattr(td, 'newer'):\n    td.newer()",
         "'td.any'  # td.any\nother.td.any",
         "with pytest.raises(TypeError):\n    td.fit(any=1)",
+        "# Don't do this\ntd.fit(any=1)",
+        "# Don't smooth the series\ntd.fit(⟦smooth⟧=False)",
         "# Wrong:\ntd.fit(any=1)",
     ],
 )
@@ -313,7 +315,7 @@ def test_pages(found, path, page):
         ("3.1.0", "docs/3.0/a.md", False),
         ("3.10.0", "versioned_docs/version-3.1/a.md", False),
         ("3.1.0", "2.x/a.md", False),
-        ("", "docs/v3/a.md", False),
+        ("", "docs/v3/a.md", True),
         ("3.1.0", "docs/v3/a.md", True),
         ("3.1", "docs/3.1.x/a.md", True),
         ("3.1.0", "docs/02/a.md", True),
@@ -325,6 +327,12 @@ def test_the_manual_of_another_version(project, found, version, path, is_checked
     project({"pyproject.toml": f'[project]\nversion = "{version}"' if version else ""})
     page = '"""\n```\n>>> import tide\n>>> tide.fit_c()\n\n```\n"""\n'
     assert len(found(page, path)) == is_checked
+
+
+@pytest.mark.parametrize("other", ["docs/v10/b.md", "docs/b.md", "docs/latest/b.md"])
+def test_without_a_version_other_pages_may_be_the_current_ones(project, found, other):
+    project({other: "Hello."})
+    assert found("`tide.fit_c`", "docs/v3/a.md") == []
 
 
 def test_names_carry_across_cells(found):

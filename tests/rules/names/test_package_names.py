@@ -122,6 +122,8 @@ def test_what_cannot_be_known_statically(found, name):
         "`my_jobs.made_up`, `self.jobs.made_up`, `other.made_up`",
         "`get('jobs.made_up')`, `git config jobs.made_up`",
         "`jobs.made_up` was removed in 2.0.",
+        "Prior to Jobs v2.1, call `jobs.made_up`. Earlier versions had `jobs.other`.",
+        "Add a new module `jobs.made_up`.",
         "```python\njobs.made_up()\n# from jobs import made_up\nfrom .jobs import made_up\n```",
         "```java\nimport jobs.MadeUp;\n```",
         "```python\ntry:\n    from jobs import made_up\nexcept ImportError:\n    pass\n```",
