@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from llm_residue.formats import shapes, stray_marks
 from llm_residue.formats.loose_tables import has_header, parted_tables, tab_tables
 from llm_residue.formats.permalinks import permalinks
-from llm_residue.formats.signs import is_markdown, is_rst, outside_fences
+from llm_residue.formats.rst_inline import takes_markup
+from llm_residue.formats.signs import BULLETS, is_markdown, is_rst, outside_fences
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
 from llm_residue.model.regex import regex
@@ -27,8 +28,11 @@ _ESCAPED_BOLD = regex(
     r"\\\*\\\*(?![a-zA-Z\d]|\\\*)"
 )
 _ESCAPED_HEADING = regex(r"\\#(?<![^\n]\\#)(?:\\?#){1,5}(?= +[^\s\\#])")
-_BULLET = regex(r"[•·](?<![^\s][•·])(?:\t| +)(?=\S)")
-_CHAT_ITEM = regex(r"^(?P<indent>[ \t]*)(?:[•·]|(?P<number>\d+\.)(?=\t))[ \t]+", re.MULTILINE)
+_BULLET = regex(rf"[·{BULLETS}](?<![^\s].)(?:\t| +)(?=\S)")
+_CHAT_ITEM = regex(
+    rf"^(?P<indent>[ \t]*)(?:[·{BULLETS}]|(?P<number>\d+\.)(?=\t))[ \t]+", re.MULTILINE
+)
+_LONE_LINK = regex(r"\s*(?:[•·] +)?\**(?:\[.*[)\]]|<a .*>)\**[ •·]*")
 _DASH = regex(r"⸻(?<![^\n]⸻)(?=[ \t]*$)", re.MULTILINE)
 
 Kind = Literal[
@@ -46,15 +50,12 @@ Kind = Literal[
     "parted-link",
     "run-in-list",
     "doubled-heading",
-    "doubled-bullet",
     "stray-asterisks",
-    "escaped-rule",
+    "spaced-bold",
 ]
 _SURPLUS_MARKS: dict[Kind, Callable[[Passage], Iterator[Span]]] = {
     "heading-anchor": permalinks,
     "doubled-heading": stray_marks.doubled_headings,
-    "doubled-bullet": stray_marks.doubled_bullets,
-    "escaped-rule": stray_marks.escaped_rules,
     "stray-asterisks": stray_marks.stray_asterisks,
 }
 
@@ -80,6 +81,8 @@ def foreign_markup(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
             yield Foreign("parted-table", *passage.line_span(table.start), (table,))
         yield from (Foreign("parted-link", *span) for span in stray_marks.parted_links(passage))
         yield from (Foreign("run-in-list", *span) for span in stray_marks.run_in_lists(passage))
+        for bold in stray_marks.spaced_bold(passage):
+            yield Foreign("spaced-bold", bold.start, bold.end, (bold,))
         for kind, finder in _SURPLUS_MARKS.items():
             for span in finder(passage):
                 yield Foreign(kind, *span, (Repair(*span, safe=False),))
@@ -113,17 +116,8 @@ def _links(passage: Passage) -> Iterator[Foreign]:
         if text.count("`", block.start, start) % 2:  # interpreted text, which shows it on purpose
             continue
         is_picture = text.endswith("!", 0, start)
-        # reST's inline markup cannot nest, and needs a gap on each side.
-        is_plain = not (
-            is_picture
-            or block.role != "paragraph"
-            or re.search(r"[<>`*\\]", found["label"])
-            or text.count("*", block.start, start) % 2
-            or text.count("**", block.start, start) % 2
-            or not re.fullmatch(r"""[\s("']?""", text[start - 1 : start])
-            or not re.fullmatch(r"""[\s.,;:!?)"']?""", text[end : end + 1])
-        )
-        link = document.link_markup(found["label"], found["url"])
+        is_plain = takes_markup(document, start, end) and not re.search(r"[<>`*\\]", found["label"])
+        link = document.link_markup(found["label"].strip(), found["url"])
         edit = Repair(start, end, link, safe=":" in found["url"])
         yield Foreign("markdown-link", start - is_picture, end, (edit,) if is_plain else ())
 
@@ -175,11 +169,19 @@ def _bullets(passage: Passage, joins_lines: bool) -> Iterator[Foreign]:
             and not text.endswith(("  \n", "\\\n", ">\n"), 0, item.start())
             for item in items[1:]
         )
+        runs_on = runs_on and not _is_row_of_links(document.text_of(block))
         if is_indented_code or (is_prose and (has_tabs or runs_on)):
             edits = tuple(
                 _as_sublist(items, block) if block.parent else _as_list(items, block.start)
             )
             yield Foreign("chat-bullets", start, passage.line_span(first)[1], edits)
+
+
+def _is_row_of_links(paragraph: str) -> bool:
+    """There, the dots stand between the links, which are meant to share a line."""
+    return paragraph.lstrip()[0] not in "•·" and all(
+        map(_LONE_LINK.fullmatch, paragraph.split("\n"))
+    )
 
 
 def _as_sublist(items: list[re.Match[str]], block: Block) -> list[Edit]:

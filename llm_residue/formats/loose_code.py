@@ -11,13 +11,24 @@ from llm_residue.model.block import Block
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
-# A template's tags and these elements can hold code, blank lines and all.
-_TEMPLATE_TAG = regex(r"\{%|\{\{[<%]")
+# A template's tags, these elements, and Doxygen's and PlantUML's commands can hold code.
+_TEMPLATE_TAG = regex(r"\{%|\{\{[<%]|\{#\s|<%|[\\@](?:endcode|endverbatim|enduml)\b|::end-uml::")
 _HOLDS_CODE = regex(
-    r"<(pre|code|script|style|textarea|(?:[A-Z][a-z]*)?Code\w*)\b.*?(?:</\1>|\Z)", re.DOTALL
+    r"<(pre|code|script|style|textarea|xmp|(?:[A-Z][a-z]*)?(?:Code|Highlight)\w*|div(?=[^>]*mermaid))\b"
+    r".*?(?:</\1>|\Z)|\$\$.+?\$\$",
+    re.DOTALL,
 )
 # MDX runs such lines, in files named `.md` too. The rest is math.
-_NOT_SHOWN = regex(r"^(?:export [a-z{]|import .*['\"])|\$\$|\\[a-z]{3,}[{ ]", re.MULTILINE)
+_NOT_SHOWN = regex(r"^(?:export [a-z{]|import (?:.*['\"]|\{$))|\$\$|\\[a-z]{3,}[{ ]", re.MULTILINE)
+_FRONT_MATTER = regex(r"\{ *\n|[\w-]+:")  # Hugo's in JSON, and MkDocs's without rules
+_OWN_BREAK = regex(r"(?:<br ?/?>|\S\\) ?\n")
+_STRING_OR_COMMENT = regex(r"""".*|'.*|(?:#|//|/\*|--) .*|[─│].*""")
+# A sentence may start with a command's name, and an indented one may describe the line above.
+_WORDS = regex(
+    r"\w,? (?:the|an|are|is (?!not |None)|which|when|you|that|was|should|can|will)\b ?[a-z\n]"
+    r"|\A[a-z].*[^\W\0-\x7f]{2} [^\W\0-\x7f]{2}"
+    r"|\n[ \t]*[A-Z][a-z]+ [^\n(=;]*[a-z]\.$"
+)
 _ITEM_ABOVE = regex(shapes.ITEM_ABOVE)
 # A line that is not indented, no comment, and does not end as code does.
 _ENDS_STRETCH = regex(r"^(?!\s|# |//|@|.*[;,{})\]] *$|.* = ).", re.MULTILINE)
@@ -35,11 +46,22 @@ def unfenced_code(passage: Passage) -> Iterator[Span]:
         block = document.block_at(start)
         if not is_paragraph(passage, block) or document.zone_at(start) != "prose":
             continue
+        if _is_meant(passage, block, start):
+            continue
         is_new = not done or _ENDS_STRETCH.search(passage.text, done, start)
         done = block.end
         if is_new and not _NOT_SHOWN.search(document.text_of(block)):
             line = passage.text[start : passage.line_span(start)[1]]
             yield start + len(line) - len(line.lstrip()), start + len(line.rstrip())
+
+
+def _is_meant(passage: Passage, block: Block, start: int) -> bool:
+    """The two lines from here are text or metadata, or their author has kept them apart."""
+    text = passage.text
+    lines = text[start : passage.line_span(min(passage.line_span(start)[1] + 1, block.end))[1]]
+    if not block.start and not passage.cell and _FRONT_MATTER.match(text):
+        return True
+    return bool(_OWN_BREAK.search(lines) or _WORDS.search(_STRING_OR_COMMENT.sub("", lines)))
 
 
 def flattened_code(passage: Passage) -> Iterator[Span]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from llm_residue.formats.rst_inline import takes_markup
 from llm_residue.formats.signs import has_lost_brackets, is_docstring, is_rst
 from llm_residue.formats.source import Passage
 from llm_residue.model.regex import regex
@@ -167,20 +168,33 @@ def delimited(passage: Passage, formula: Formula, safe: bool) -> tuple[Edit, ...
         return ()
     if formula.kind == "lost" and is_display:
         latex = _ROW_END.sub(r"\\\\", latex)
+    if not is_display and latex.strip().endswith("\\"):  # it would escape the new delimiter
+        return ()
     is_alone = not text[block.start : start].strip() and not text[end : block.end].strip()
-    # Delimiters that touch a letter are plain text in reST and on GitHub.
-    touches = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
-    if not is_rst(passage):
-        if is_display:
-            return (Repair(start, end, f"$${latex}$$", safe and (is_alone or bool(passage.cell))),)
-        is_plain = not _has_lone_dollar(text[block.start : block.end])
-        safe = safe and is_plain and (not touches or bool(passage.cell))
-        return (Repair(start, end, f"${latex.strip()}$", safe),)
+    if is_rst(passage):
+        return _in_rst(passage, formula._replace(latex=latex.strip()), safe, is_alone)
+    before, after = text[max(start - 2, 0) : start], text[end : end + 2]
+    if before.endswith(("$", "\\)", "\\]")) or after.startswith(("$", "\\(", "\\[")):
+        return ()  # the delimiters of the two formulas would make a `$$`
+    if is_display:
+        return (Repair(start, end, f"$${latex}$$", safe and (is_alone or bool(passage.cell))),)
+    # Delimiters that touch a letter are plain text on GitHub.
+    touches = before[-1:].isalnum() or after[:1].isalnum()
+    is_plain = not _has_lone_dollar(text[block.start : block.end])
+    safe = safe and is_plain and (not touches or bool(passage.cell))
+    return (Repair(start, end, f"${latex.strip()}$", safe),)
+
+
+def _in_rst(passage: Passage, formula: Formula, safe: bool, is_alone: bool) -> tuple[Edit, ...]:
+    _, start, end, latex, is_display = formula
     if not is_display:
-        return () if touches else (Repair(start, end, f":math:`{latex.strip()}`", safe),)
+        fits = takes_markup(passage.document, start, end)
+        return (Repair(start, end, f":math:`{latex}`", safe),) if fits else ()
     indent = " " * (passage.position(start)[1] + 2)
-    lines = "\n".join(indent + line.strip() for line in latex.strip().split("\n"))
-    return (Repair(start, end, f".. math::\n\n{lines}", safe),) if is_alone else ()
+    lines = "\n".join(indent + line.strip() for line in latex.split("\n"))
+    # On the line of a field or of another directive, the indent would not show what it holds.
+    fits = is_alone and _starts_line(passage.text, start)
+    return (Repair(start, end, f".. math::\n\n{lines}", safe),) if fits else ()
 
 
 def undoubled(passage: Passage, formula: Formula) -> tuple[Edit, ...]:

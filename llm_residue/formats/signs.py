@@ -14,6 +14,8 @@ _FENCE_LINE = regex(
     r"\n(?=[-+*>`~ \t\d])([ \t>]*+(?:[-+*] +|\d+[.)] +)?)(```++|~~~++)([^`\n]*+)(?!`)"
 )
 _LONE_BRACKET = regex(r"\[(?<![^\s]\[)(?<![^\s#>*+.)-] \[) *+\n(?![ \t>]*+[\"'{\[(<])")
+BULLETS = "•◦●▪"
+_COPIED_MARKS = (*BULLETS, "\n· ", "¶")
 _LATEX = regex(r"\\(?:[(\[]|[a-zA-Z]{2})")
 _MARKDOWN_IN_RST = [
     regex(sign)
@@ -120,8 +122,8 @@ def has_lost_brackets(text: str) -> bool:
 def of_foreign_markup(passage: Passage) -> bool:
     text = passage.text
     if is_markdown(passage):
-        is_own = "•" in text or "\n· " in text or "¶" in text or ("🔗" in text and "[🔗](" in text)
-        is_own = is_own or _has_shape(text)
+        is_own = any(mark in text for mark in _COPIED_MARKS) or _has_shape(text)
+        is_own = is_own or ("🔗" in text and "[🔗](" in text)
     elif is_rst(passage):
         is_own = any(sign.search(text) for sign in _MARKDOWN_IN_RST)
     elif is_docstring(passage):

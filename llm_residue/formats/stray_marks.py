@@ -7,7 +7,7 @@ from llm_residue.formats.loose_code import is_paragraph, shown
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
 from llm_residue.model.regex import regex
-from llm_residue.model.text import Span
+from llm_residue.model.text import Edit, Repair, Span
 
 _FOOTNOTE = regex(r"\n(?:\\\*\\\*|\*\* \S)")
 _RUN_IN = regex(r"(?P<indent>[ \t]*)(?P<label>.*?[:?：](?:\*\*)?) (?P<mark>[-*]|1\.)(?= )")
@@ -22,18 +22,13 @@ def doubled_headings(passage: Passage) -> Iterator[Span]:
             yield text.index(" #", start) + 1, end - 1
 
 
-def doubled_bullets(passage: Passage) -> Iterator[Span]:
-    """The second mark of an item that was pasted into an item."""
-    for start, end, block in _in_markup(passage, shapes.DOUBLED_BULLET):
-        if is_paragraph(passage, block):  # a directive may make a table of such lists
-            yield start + 2, end - 1
-
-
-def escaped_rules(passage: Passage) -> Iterator[Span]:
-    """The backslash before a line of hyphens that is a paragraph of its own."""
-    for start, end, block in _in_markup(passage, shapes.ESCAPED_RULE):
-        if (block.start, block.end) == (start, end):
-            yield start, start + 1
+def spaced_bold(passage: Passage) -> Iterator[Edit]:
+    """A word processor's bold text may end in a space, and Markdown's cannot."""
+    text = passage.text
+    for start, end, block in _in_markup(passage, shapes.SPACED_BOLD):
+        first, last = text.index("**", start), text.rindex("**", start, end)
+        if text.count("**", block.start, first) % 2 == 0:
+            yield Repair(first, last + 2, f"{text[first:last].rstrip()}**", safe=False)
 
 
 def stray_asterisks(passage: Passage) -> Iterator[Span]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from unicodedata import category
 
+from llm_residue.formats import markup
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
 from llm_residue.model.block import Block
@@ -20,9 +21,13 @@ _BOLD = regex(r"\*\*(?<![*\\]\*\*)[^\s*`][^*`\n]{0,300}(?<![\s\\])\*\*(?!\*)")
 _LETTER_THEN_MARK = regex(r"(?=\w)[\u2e80-\ud7ff]\*\*[^\w\s]")
 _ENDS_BLOCK = ("heading", "term", "rule", "metadata")
 _METADATA = regex(r"[\w-]+:")  # MkDocs takes such first lines out of the page
-_ITEM = regex(r"[ \t>]*(?:[-+*]|\d+\.) ")
+_ITEM = regex(r"[ \t>]*(?:: +|\[\^[^\]\n]+\]: +)?(?:[-+*]|\d+\.) ")
 _MARGIN = regex(r"[ \t>]*")
-_TAKEN_OUT = regex(r"[ \t>]*(?:\{[{%:!#]|-+8<-+|<)")  # a macro, an include or HTML
+_TAKEN_OUT = regex(r"[ \t>]*(?:\{[{%:!#]|-+8<-+|<|\*\[)")  # a macro, an include, HTML or a term
+_CLOSED = regex(r"(?s)(`+).+?\1|\\\[.*?\\\]|\\begin\{.*\\end\{|<!--.*?-->|\*\*.+?\*\*")
+_OPEN = regex(r"`|\\\[|\\begin\{|<!--|\*\*\w|<\w+ \w+=[^>]*\Z|\[[^\]]*\Z")
+_LEADS_IN = regex(r"(?:[:：.。?？!！]|\*\*)[*_]*\s*\Z")
+_RUN = regex(r"(?:.*\S.*(?:\n|\Z))+")
 
 
 def alerts(passage: Passage) -> Iterator[Span]:
@@ -45,9 +50,25 @@ def tight_lists(passage: Passage) -> Iterator[Span]:
             document = passage.document
             item = document.block_at(found.start("item"))
             is_first_line = item.start == found.start() and item.listed
-            if is_first_line and _continues_paragraph(document, item):
-                yield found.start("item") - 1, found.end() - 1
+            start = found.start("item") - 1
+            runs_on = is_first_line and _continues_paragraph(document, item)
+            if runs_on and not _is_wrapped(passage, start):
+                yield start, found.end() - 1
         in_list = True
+
+
+def _is_wrapped(passage: Passage, start: int) -> bool:
+    """One mark alone, with nothing to lead in to it, may be a dash or a footnote's star."""
+    first = passage.line_span(start)[0]
+    above = passage.text[slice(*passage.line_span(first - 1))]
+    is_alone = not any(map(_ITEM.match, _lines_from(passage, first)[1:]))
+    return is_alone and not _LEADS_IN.search(above)
+
+
+def _lines_from(passage: Passage, first: int) -> list[str]:
+    """Up to a blank one."""
+    run = _RUN.match(passage.text, first)
+    return run[0].splitlines() if run else []
 
 
 def tight_tables(passage: Passage) -> Iterator[Span]:
@@ -97,7 +118,14 @@ def set_apart(passage: Passage, start: int) -> tuple[Edit, ...]:
     margin = passage.text[first:start]
     above = _MARGIN.match(passage.text, passage.line_span(first - 1)[0])
     is_level = above is not None and above[0] == margin
+    is_level = is_level and all(line.startswith(margin) for line in _lines_from(passage, first))
     return (Repair(first - 1, first, f"\n{margin.rstrip()}\n", safe=is_level),)
+
+
+def _is_open(text: str) -> bool:
+    """A formula, a code span, a link or a tag goes on below, and a blank line would break it."""
+    rest = _CLOSED.sub("", text)
+    return bool(_OPEN.search(rest)) or markup.ends_in_math(rest)
 
 
 def _continues_paragraph(document: Document, block: Block) -> bool:
@@ -113,6 +141,8 @@ def _continues_paragraph(document: Document, block: Block) -> bool:
     if not touching[-1].start and _METADATA.match(document.text):
         return False
     if _TAKEN_OUT.match(document.text, document.line_span(block.start - 1)[0]):
+        return False
+    if _is_open(document.text[touching[-1].start : block.start]):
         return False
     return not any(
         above.role == "marker" or _ITEM.match(document.text, above.start) for above in touching

@@ -48,7 +48,8 @@ RESIDUE = {
     ],
     "broken-code": [
         *("import a\nimport b", "f(a);\n}", "int f() {", "a:\n  b: 1\n  c: 2", "├── a\n└── b"),
-        *("python", "`def f():     pass`", "`f() {\ng();\n}`"),
+        *("python", "`def f():     pass`", "`f() {\ng();\n}`", "a = 1", "graph TD\n  A"),
+        *("Read\n  ↓\nStore", "tides \\\n  -p 4", "`tides \\ -p 4`", "`# Go import a b`"),
     ],
     "broken-math": [
         *("[\n\\frac{a}{b}\n]", "[\nE = mc^2\n]", "( \\alpha + 1 )", "( O(n^2) )", "\\(x_1\\)"),
@@ -58,7 +59,7 @@ RESIDUE = {
         *("\\*\\*Bold\\*\\*", "\\## Title", "• one\n• two", "· one\n· two", "⸻", "## Title"),
         *("[a link](https://example.org)", "| a | b |\n|---|---|\n| 1 | 2 |", "a\tb\nc\td\ne\tf"),
         *("| a | b |\n\n|---|---|", "## ## Title", "## A title**", "**", "](https://example.org)"),
-        *("\t1.\tBuild", "## Title#", "**Jobs:** * Sync.", "- -   Sync", "\\---"),
+        *("\t1.\tBuild", "## Title#", "**Jobs:** * Sync.\n* Rest.", "**Jobs: ** sync", "◦ a\n◦ b"),
     ],
     "unrendered-markup": ["Steps:\n- one\n- two", "> [!NOTE]\n> Rest."],
     "ai-label": ["<!-- END AI SECTION -->", "<!-- AI SECTION -->", "# @ai-generated"],

@@ -34,8 +34,7 @@ _MESSAGES: dict[Kind, str] = {
     "run-in-list": "has a list's mark in the middle of its line, where it shows as text. "
     "Start each item on a line of its own.",
     "doubled-heading": "is a second heading mark, which shows in the heading. Remove it.",
-    "doubled-bullet": "is a second list mark, so the item shows two bullets. Remove it.",
-    "escaped-rule": "keeps the hyphens after it from making a rule. Remove it.",
+    "spaced-bold": "ends in a space, so it shows its asterisks and is not bold. Remove the space.",
     "stray-asterisks": "has no partner in its block, and shows as asterisks. Remove it.",
 }
 _ABOUT_MARKUP = regex(r"(?i)markdown|asterisk|escap|syntax|\bbold\b|literal|太字|粗体|加粗|굵게")
@@ -55,7 +54,7 @@ def _is_shown_on_purpose(passage: Passage, found: Foreign) -> bool:
     """Escapes are also how a page about markup shows some."""
     if found.kind in ("tab-table", "parted-table", "run-in-list"):
         return is_prompt(passage)  # a model reads the source, and sees no damage
-    if not found.kind.startswith(("escaped", "doubled", "stray")):
+    if not found.kind.startswith(("escaped", "doubled", "stray", "spaced")):
         return False
     document = passage.document
     block = document.block_at(found.start)

@@ -29,8 +29,33 @@ UNFENCED = [
     "cd tides\ndocker build .",
     "python\nimport tides",
     "├── gauges/\n└── tides.py",
+    "├── gauges/  all the gauges\n└── tides.py",
+    "Gauge\n  ↓\nLog",
+    "port = 4\ngauge.read(port)",
+    "gauge.read(port)\nport += 1",
+    "FROM tides\nGROUP BY hour",
+    "cd tides\ntides --port 4",
+    "tides read \\\n  --port 4",
+    "graph TD\n  A --> B",
+    'print("Read the gauge")\ngauge.read()  # when the tide turns',
 ]
 SOUND = [
+    "docker images are built nightly\ndocker hub hosts them",
+    "git push is refused by a hook\n  on stale branches",
+    "WHERE clauses are optional, and\n  so on.",
+    "kubectl get pods 명령을 실행하면\nkubectl describe 결과도 나온다",
+    "gauge.read()\n  Returns its height.",
+    "TIDES_PORT=4\n  Sets a port.",
+    "sudo apt update<br>\nsudo apt install tides",
+    "├── gauges/\\\n└── tides.py",
+    'import {\n  Tabs,\n} from "theme";',
+    "$$\n\na = f(x);\nb = g(x);\n\n$$",
+    "{# Not yet:\nimport tides\nimport gauges\n#}",
+    "@startuml\nclass Gauge {\n  int port\n}\n@enduml",
+    "\\code\nopen(4);\nread(4);\n\\endcode",
+    '<div class="mermaid">\n\ngraph TD\n  A --> B\n\n</div>',
+    "`Error:    no gauge`",
+    "`# sudo apt install tides`",
     "import numpy as np",
     "The gauge (see below);\nthe clock (see above);",
     "git add stages a file.\ngit commit records it.",
@@ -87,6 +112,10 @@ def test_fenced_code_gives_no_sign(code):
         "`const hours = [   1,   2 ];`",
         "`gauge = Gauge(4) gauge.read()`",
         "`import tides import gauges`",
+        "`int read() { \treturn 4; }`",
+        "`git add . git commit`",
+        "`tides read \\   --port 4`",
+        "`# Start the gauge docker run tides`",
         "`#include <tides.h> #include <gauge.h>`",
         "`sudo apt update sudo apt install tides`",
         "`// Once an hour gauge.read(); gauge.close();`",
@@ -126,6 +155,11 @@ def test_a_tab_below_an_item_makes_no_code_block():
 def test_front_matter_gives_no_sign(monkeypatch):
     monkeypatch.setattr("llm_residue.formats.source.read_document", None)
     assert check_text("---\ngauge:\n  port: 4\n  unit: m\n---\n\nIt drifts.\n") == []
+
+
+@pytest.mark.parametrize("text", ['{\n  "title": "Tides"\n}', "gauge:\n  port: 4\n  unit: m"])
+def test_front_matter_without_rules_is_no_code(text):
+    assert check_text(f"{text}\n\n# Tides\n") == []
 
 
 def test_an_element_holds_only_the_code_inside_it():

@@ -98,6 +98,8 @@ DAMAGED = {
     ("broken-math", "github"): [
         ("With ⟦\\(a_i\\)⟧ fixed.", SAFE, "With $a_i$ fixed."),
         ("The ⟦\\( n \\)⟧th job.", UNSAFE, "The $n$th job."),
+        ("With ⟦\\(a^2\\)⟧⟦\\(b^2\\)⟧ and $c$⟦\\(d^2\\)⟧.", NONE, ""),
+        ("With ⟦\\( a^2 \\ \\)⟧ fixed.", NONE, ""),
     ],
     ("broken-math", "rst"): [
         ("With ⟦\\( \\mu = 3 \\)⟧ fixed.", SAFE, "With :math:`\\mu = 3` fixed."),
@@ -107,9 +109,13 @@ DAMAGED = {
             "So:\n\n.. math::\n\n   h = \\pi\n\nDone.\n",
         ),
         ("The ⟦\\( n \\)⟧th job.", NONE, ""),
+        ("It is **at most ⟦\\( n^2 \\)⟧**, or h=⟦\\( n^3 \\)⟧+1.", NONE, ""),
+        ("On ⟦\\(n^2\\)⟧\n==========\n", NONE, ""),
+        (".. note:: ⟦\\[ h = \\pi \\]⟧\n", NONE, ""),
     ],
     ("foreign-markup", "rst"): [
         ("See ⟦[the log](https://a.org/l)⟧.", SAFE, "See `the log <https://a.org/l>`__."),
+        ("See ⟦[ logs ](https://a.org/l)⟧.", SAFE, "See `logs <https://a.org/l>`__."),
         ("See ⟦[the log](log.md)⟧.", UNSAFE, "See `the log <log.md>`__."),
         (".. note::\n\n   ⟦[A](https://a.org)⟧", SAFE, ".. note::\n\n   `A <https://a.org>`__"),
         ("See **⟦[the log](https://a.org/l)⟧**.", NONE, ""),
@@ -145,8 +151,7 @@ DAMAGED = {
         ("⟦- **Jobs:** -⟧ Sync the logs.\n\n    - Prune them.\n", NONE, ""),
         ("⟦- **Jobs:** 1.⟧ Sync the logs.\n    2. Prune them.\n", NONE, ""),
         ("⟦Jobs: -⟧ Sync the logs. - Prune them. - Rest.\n", NONE, ""),
-        ("- Sync.\n- ⟦-   ⟧Prune.\n", UNSAFE, "- Sync.\n- Prune.\n"),
-        ("One.\n\n⟦\\⟧---\n\nTwo.\n", UNSAFE, "One.\n\n---\n\nTwo.\n"),
+        ("- ⟦**Jobs: **⟧ sync.", UNSAFE, "- **Jobs:** sync."),
         ("## ⟦**⟧Daily logs\n\nThey rotate.\n", UNSAFE, "## Daily logs\n\nThey rotate.\n"),
         ("**⟦\\*\\*Note\\*\\*⟧:** it drifts.", NONE, ""),
         ("### ⟦## ⟧Logs\n\nThey rotate.\n", UNSAFE, "### Logs\n\nThey rotate.\n"),
@@ -154,7 +159,9 @@ DAMAGED = {
         ("[\n\nThe log\n\n⟦](https://a.org/l)⟧\n", NONE, ""),
         ("⟦| Job | Hour |⟧\n\n|---|---|\n\n| sync | 3 |\n\nDone.\n", UNSAFE, f"{TABLE}\nDone.\n"),
     ],
-    ("foreign-markup", "github"): [("⟦• a name⟧\n• an hour\n", UNSAFE, "- a name\n- an hour\n")],
+    ("foreign-markup", "github"): [
+        (f"⟦{dot} a name⟧\n{dot} an hour\n", UNSAFE, "- a name\n- an hour\n") for dot in "•◦●▪"
+    ],
     ("unrendered-markup", "mkdocs"): [
         ("It takes:\n⟦- a name⟧\n- an hour\n", SAFE, "It takes:\n\n- a name\n- an hour\n"),
         ("# A\nIt takes:\n⟦1. a name⟧\n", SAFE, "# A\nIt takes:\n\n1. a name\n"),
@@ -162,6 +169,8 @@ DAMAGED = {
         ("!!! note\n    Use:\n    ⟦- a⟧\n", SAFE, "!!! note\n    Use:\n\n    - a\n"),
         ("1. Build.\n\n    Wait.\n⟦2. Run.⟧\n", UNSAFE, "1. Build.\n\n    Wait.\n\n2. Run.\n"),
         ("The jobs:\n⟦| Job | Hour |⟧\n|---|---|\n| sync | 3 |\n", SAFE, f"The jobs:\n\n{TABLE}"),
+        ("- A\n\n    Use:\n    ⟦- a⟧\n- B\n", UNSAFE, "- A\n\n    Use:\n\n    - a\n- B\n"),
+        ("For `$5` or $6:\n⟦- a⟧\n", SAFE, "For `$5` or $6:\n\n- a\n"),
         ("> ⟦[!TIP]⟧\n> Run it.\n", NONE, ""),
     ],
 }
@@ -202,6 +211,7 @@ WHOLE = {
         "- **Sync:** - hourly\n- **Prune:** - daily\n\n**Why?** - They grow.\n\n**Hour:** `*`\n",
         "- Jobs\n    - **Sync:** - hourly\n    - **Prune:** - daily\n",
         "- - Sync\n  - Prune\n\n## **kwargs and more\n\nA line of\n\\---\n\n$$\\[a\\]$$\n",
+        "**Note:** * marks a required field.\n\n## ## operator\n\n**Both **kinds** count**\n",
         "- Steps:\n\t1.\tBuild\n\t2.\tRun\n",
         "For θ, type \\theta. A 2×3 grid needs \\times. Pick ( x ) or (x_i).",
         "Reset to the second parent ( HEAD^2 ), or pin it ( react^18 ).",
@@ -229,7 +239,11 @@ WHOLE = {
         "With \\\\( x^2 \\\\) and $\\mu$.",
         "<div>\nWith \\( x^2 \\).\n</div>",
     ],
-    "github": ["• a name  \n• an hour\n", "It takes:\n- a name\n\n> [!TIP]\n> Run it.\n"],
+    "github": [
+        "[Jobs](a.md)\n• [Logs](b.md)\n• [Hours](c.md)\n",
+        "• a name  \n• an hour\n",
+        "It takes:\n- a name\n\n> [!TIP]\n> Run it.\n",
+    ],
     "rst": [
         "Write::\n\n    [a](https://a.org)\n\n    ## Logs\n\n    ```sh\n    make\n    ```\n",
         "Write ``[a](https://a.org)`` or `[a](https://a.org)`, and call jobs[0](a.md).",
@@ -243,6 +257,11 @@ WHOLE = {
         f"## Jobs\n- a name\n\n## Hours\n{TABLE}",
         "- a name\n  that wraps\n- an hour:\n    - noon\n",
         "1. Build:\n    ```\n    make\n    ```\n    Wait.\n2. Run.\n",
+        "$$\nh = a\n- b\n+ c\n$$\n\n\\[\nh = a\n- b\n+ c\n\\]\n",
+        "\\begin{align}\nh &= a\n- b\n+ c\n\\end{align}\n",
+        "Type `a:\n- b` or <!-- not yet:\n- c\n-->\n\nSee [this:\n- d](a.md).\n",
+        "It reads to a metre\n- or so they say.\n\nIt costs 5*\n* without tax\n",
+        "Jobs\n:   - Sync\n    - Prune\n\n*[UTC]: Universal time.\n- Sync\n",
         "!!! note\n    - a name\n\n```yaml\njobs:\n- a\n```\n",
         "---\ntags:\n- a\n---\n- a name\n\n{% if a %}\n- b\n{% endif %}\n",
         "With \\( x^2 \\).\n\n```md\n> [!TIP]\n> Run it.\n```\n",

@@ -55,6 +55,7 @@ MKDOCS = {
     "rows": Case("foreign-markup", "| a | b |\n\n|---|---|\n\n| 1 | 2 |\n", "<p>| a", "<table>"),
     "marks": Case("foreign-markup", "## ## Logs\n", "## Logs", ">Logs</h2>"),
     "stars": Case("foreign-markup", "## Daily logs**\n", "logs**", "logs</h2>"),
+    "spaced": Case("foreign-markup", "**Logs: ** rotate.\n", "**", "<strong>"),
     "anchor": Case("foreign-markup", "## Logs¶\n", "Logs¶</h2>", "Logs</h2>"),
     "math": Case("broken-math", LOST_MATH, "<p>[\nh", 'class="arithmatex"'),
     "bold": Case("foreign-markup", "It \\*\\*drifts\\*\\*.\n", "**drifts**", "<strong>"),
@@ -190,7 +191,7 @@ def test_mkdocs_asks_its_own_extensions_and_checks_docstrings(project):
             "mkdocs.yml": "site_name: A\nplugins: [llm-residue, mkdocstrings]\n"
             "markdown_extensions: [nl2br, pymdownx.quotes: {callouts: true}]",
             "docs/index.md": "> [!TIP]\n> Type `[!`.\n\n• a\n• b\n\nUse \\( x^2 \\).\n\n::: jobs\n",
-            "jobs.py": '"""Read [the log](https://a.org/log).\n\nIt lists jobs by\n- name\n"""\n',
+            "jobs.py": '"""Read [the log](https://a.org/log).\n\nIt lists jobs:\n- name\n"""\n',
         }
     )
     build = mkdocs()
