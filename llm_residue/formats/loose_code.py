@@ -25,9 +25,11 @@ _OWN_BREAK = regex(r"(?:<br ?/?>|\S\\) ?\n")
 _STRING_OR_COMMENT = regex(r"""".*|'.*|(?:#|//|/\*|--) .*|[─│].*""")
 # A sentence may start with a command's name, and an indented one may describe the line above.
 _WORDS = regex(
-    r"\w,? (?:the|an|are|is (?!not |None)|which|when|you|that|was|should|can|will)\b ?[a-z\n]"
-    r"|\A[a-z].*[^\W\0-\x7f]{2} [^\W\0-\x7f]{2}"
-    r"|\n[ \t]*[A-Z][a-z]+ [^\n(=;]*[a-z]\.$"
+    r"""\w,?[ ](?:the|an|are|is[ ](?!not[ ]|None)|which|when|you|that|was|can|will)\b[ ]?[a-z\n]
+      | ^(?:[a-z][^\n=(:;|&]*[ ])?(?:and|or|with|it|if|in|to|for|only)(?:[ ][^\n=(:;|&]*)?$
+      | ^[a-z].*[^\W\0-\x7f]{2}[ ][^\W\0-\x7f]{2}
+      | \n[ \t]*[A-Z][a-z]+[ ][^\n(=;]*[a-z]\.$""",
+    re.VERBOSE | re.MULTILINE,
 )
 _ITEM_ABOVE = regex(shapes.ITEM_ABOVE)
 # A line that is not indented, no comment, and does not end as code does.
@@ -58,7 +60,8 @@ def unfenced_code(passage: Passage) -> Iterator[Span]:
 def _is_meant(passage: Passage, block: Block, start: int) -> bool:
     """The two lines from here are text or metadata, or their author has kept them apart."""
     text = passage.text
-    lines = text[start : passage.line_span(min(passage.line_span(start)[1] + 1, block.end))[1]]
+    two = text[start : min(start + 1000, block.end)].split("\n")[:2]
+    lines = "\n".join(line[:200] for line in two)
     if not block.start and not passage.cell and _FRONT_MATTER.match(text):
         return True
     return bool(_OWN_BREAK.search(lines) or _WORDS.search(_STRING_OR_COMMENT.sub("", lines)))

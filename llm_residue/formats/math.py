@@ -72,7 +72,12 @@ _DATA = regex(r"""["`\0]|://|\]\(|,\s*$|^\s*[-{<']""", re.MULTILINE)
 _NEVER_LATEX = regex(r"""[`$]|://|\]\(|(?<!\\)\\\[|^\s*["'{<]""", re.MULTILINE)
 _OPERATION = regex(r"[\w)}|] ?[=^] ?[-\w({|]|\w_[{\w](?![a-z])|^=+\s*$", re.MULTILINE)
 _ESCAPED = regex(r"\\[-_*.#<>\[=+!]")
-_OTHER_MATH_SYNTAX = regex(r"\$|\{[{%][ <%]|<[a-zA-Z]|\\(?:begin|end|f\[|newcommand)|\\[)\]]")
+_OTHER_MATH_SYNTAX = regex(
+    r"""\$ | \{[{%][ <%] | <[a-zA-Z] | \\[)\]] | \[math\] | @@ | \{@ | !\[  # a picture's text
+      | \\(?:begin|end|f\[|\\\[|(?:re)?newcommand|def\\|DeclareMath|d?eqn\{)""",
+    re.VERBOSE,
+)
+_OPENS_MATH_BOX = regex(r"(?i)(?::::|///|<) ?(?:math|(?:la|ka)?tex).*\s*\Z")
 _ROW_END = regex(r"(?<!\\)\\(?= *$)", re.MULTILINE)
 _GROUPS = regex(r"[(\[{][^()\[\]{}]*[)\]}]")
 _BARE_COMMA = regex(r",(?!\s*(?:\\q?quad|\\text|$))", re.MULTILINE)
@@ -344,7 +349,8 @@ def _may_be_math(passage: Passage, rest: str, offset: int) -> bool:
     near = max(block.start, offset - 2000), min(block.end, offset + 2000)
     before, after = passage.text[near[0] : offset], passage.text[offset : near[1]]
     has_dollars = "$$" in before + after or ("$" in before and "$" in after)
-    return has_dollars or bool(_OTHER_MATH_SYNTAX.search(rest, *near))
+    is_boxed = _OPENS_MATH_BOX.search(passage.text, max(block.start - 80, 0), block.start)
+    return has_dollars or bool(is_boxed or _OTHER_MATH_SYNTAX.search(rest, *near))
 
 
 def _is_markup(passage: Passage, offset: int) -> bool:

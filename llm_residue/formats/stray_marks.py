@@ -27,7 +27,8 @@ def spaced_bold(passage: Passage) -> Iterator[Edit]:
     text = passage.text
     for start, end, block in _in_markup(passage, shapes.SPACED_BOLD):
         first, last = text.index("**", start), text.rindex("**", start, end)
-        if text.count("**", block.start, first) % 2 == 0:
+        # With a third pair in the block, these may be an operator inside bold text.
+        if not any(text.count("**", block.start, limit) % 2 for limit in (first, block.end)):
             yield Repair(first, last + 2, f"{text[first:last].rstrip()}**", safe=False)
 
 

@@ -142,7 +142,7 @@ def _continues_paragraph(document: Document, block: Block) -> bool:
         return False
     if _TAKEN_OUT.match(document.text, document.line_span(block.start - 1)[0]):
         return False
-    if _is_open(document.text[touching[-1].start : block.start]):
+    if _is_open(document.text[touching[-1].start : block.start][-2000:]):
         return False
     return not any(
         above.role == "marker" or _ITEM.match(document.text, above.start) for above in touching

@@ -6,6 +6,7 @@ from llm_residue.formats import signs
 from llm_residue.formats.fence_edits import mended
 from llm_residue.formats.fences import Fault
 from llm_residue.model.finding import quote
+from llm_residue.model.regex import regex
 from llm_residue.rules.damage.wrapper import is_wrapper
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
@@ -23,10 +24,14 @@ _MESSAGES: dict[Fault, str] = {
     "outdented": "opens in a list item that its code or its closing fence stands outside, so code "
     "and text change places after it. Indent the whole block alike.",
 }
+# A template decides which fences its page has, if a tag shares their line or picks among them.
+_TEMPLATED = regex(r"%\}[ \t]*```|```[ \t]*\{%-? *end|\{%-? *el(?:se|s?if)\b[^\n{]*%\}\s*```")
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:
     for passage in page.passages_with(signs.of_broken_fence):
+        if _TEMPLATED.search(passage.text):
+            continue
         document, renderer = passage.document, page.renderer_of(passage)
         is_strict = renderer.lacks("open fences")
         for broken in document.broken_fences:

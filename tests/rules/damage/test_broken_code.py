@@ -40,6 +40,8 @@ UNFENCED = [
     'print("Read the gauge")\ngauge.read()  # when the tide turns',
 ]
 SOUND = [
+    "git log shows history\nwith -p it shows patches",
+    "helm charts live in charts/\nterraform modules live in infra/",
     "docker images are built nightly\ndocker hub hosts them",
     "git push is refused by a hook\n  on stale branches",
     "WHERE clauses are optional, and\n  so on.",
