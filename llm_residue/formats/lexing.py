@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -16,7 +16,7 @@ from llm_residue.formats.table import SOURCE_FILES
 from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 
-STRIDES_AFTER = 50_000  # characters in one language. For fewer, compiling strides does not pay
+STRIDES_AFTER = 100_000  # characters in one language. For fewer, compiling strides does not pay
 
 _lexed: Counter[str] = Counter()
 _NOT_COMMENTS = (Token.Comment.Preproc, Token.Comment.PreprocFile, Token.Comment.Hashbang)
@@ -30,7 +30,7 @@ def lexed_comments(text: str, language: str) -> Iterator[Span]:
         text = _APOSTROPHE.sub("_", text)
     if f"code:{language}" not in SOURCE_FILES.values():  # its marks may be any others
         return _comments(text, _lexer(language))
-    short = shortened(text)
+    short = shortened(text, partial(_slash_opens, language))
     _lexed[language] += len(short.text)
     lexer = _striding_lexer(language) if _lexed[language] > STRIDES_AFTER else _lexer(language)
     return (short.source_span(*span) for span in _comments(short.text, lexer))
@@ -47,6 +47,11 @@ def _comments(text: str, lexer: Any) -> Iterator[Span]:
         if (kind == "comment" or is_doc_comment) and value.strip():
             yield position + len(value) - len(value.lstrip()), position + len(value.rstrip())
         position += len(value)
+
+
+@cache
+def _slash_opens(language: str) -> bool:
+    return any(token in Token.String for token, _ in _lexer(language).get_tokens("a = /b/;"))
 
 
 @cache

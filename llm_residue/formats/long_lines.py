@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from llm_residue.model.regex import any_number
+from llm_residue.model.regex import any_number, regex
 from llm_residue.model.text import Edit, MappedText, Span
 
 LONG_LINE = 2_000  # characters
@@ -20,8 +20,9 @@ _QUOTES = "\"'`"
 # What can open or close a string, a comment, a pattern, or the code inside a string.
 _MARKS = rf"{_QUOTES}/\\#()\[\]{{}}<?-"
 # These count only in `--`, `?>`, and where a heredoc or a tag with attributes opens.
-_HARMLESS_MARK = r"-(?!-)|\?(?!>)|<(?!<[-~<]? ?[\"']?[A-Za-z_]{2}|[A-Za-z][\w.]* )"
-_PLAIN = rf"[^{_MARKS}]++|{_HARMLESS_MARK}"
+_HARMLESS_MARK = regex(r"-(?<!--)(?!-)|\?(?!>)|<(?!<[-~<]? ?[\"']?[A-Za-z_]{2}|[A-Za-z][\w.]* )")
+_LONE_SLASH = regex(r"/(?<![/*]/)(?![/*])")
+_PLAIN = rf"[^{_MARKS}]++"
 _ADDRESS = r"[\w.:/#?&=%+~@-]++"
 _EMPTY_OF_MARKS = "|".join(
     f"{q}(?!{q}{q})(?:{any_number(_PLAIN)}|{_ADDRESS}){q}(?!{q}{q})" for q in _QUOTES
@@ -29,13 +30,15 @@ _EMPTY_OF_MARKS = "|".join(
 _STRING = "|".join(q + f"(?!{q}{q})" + any_number(rf"[^{q}\\]++|\\.") + q for q in "\"'")
 
 
-def shortened(code: str) -> MappedText:
-    short = MappedText(code, ())
-    cuts: Callable[[str, int, int], Iterator[Span]]
-    for cuts, length in ((_repeats, LONG_RUN), (_inert, LONG_LINE), (_data, DATA_LINE)):
-        lines = _longer_lines(short.text, length)
-        if edits := [Edit(*cut) for line in lines for cut in cuts(short.text, *line)]:
-            short = MappedText(short, edits)
+def shortened(code: str, slash_opens: Callable[[], bool] = lambda: True) -> MappedText:
+    """`slash_opens` tells whether one slash can open a pattern or a string in the language."""
+    repeats = (cut for line in _longer_lines(code, LONG_RUN) for cut in _repeats(code, *line))
+    short = MappedText(code, (Edit(*cut) for cut in repeats))
+    for cuts, length in ((_inert, LONG_LINE), (_data, DATA_LINE)):
+        if lines := list(_longer_lines(short.text, length)):
+            read = _HARMLESS_MARK.sub("+", short.text)
+            read = read if slash_opens() else _LONE_SLASH.sub("+", read)
+            short = MappedText(short, (Edit(*cut) for line in lines for cut in cuts(read, *line)))
     return short
 
 
@@ -67,7 +70,8 @@ def _repeats(code: str, start: int, end: int) -> Iterator[Span]:
 def _inert(code: str, start: int, end: int) -> Iterator[Span]:
     """Items whose marks all come in pairs, and the middle of each long stretch with no mark."""
     edge = f"[^,;{_MARKS}]"
-    stretch = rf"(?<!{edge}){edge}{{{_KEPT}}}({edge}+){edge}{{{_KEPT}}}"
+    # Between letters, where the two sides cannot join to a mark.
+    stretch = rf"(?<!{edge}){edge}{{{_KEPT}}}(?>{edge}*?\w)({edge}+)\w{edge}{{{_KEPT}}}"
     cuts = re.compile(f"{_items(_EMPTY_OF_MARKS)}|{stretch}").finditer(code, start, end)
     return (cut.span(cut.lastindex or 0) for cut in cuts)
 
@@ -87,5 +91,5 @@ def _items(string: str) -> str:
     for _ in range(_DEEPEST_GROUP):
         inside = any_number(f"{_PLAIN}|{string}|{group}")
         group = rf"[({{]{inside}[)}}]|\[{inside}\]"
-    item = any_number(rf"[^,;{_MARKS}]++|{_HARMLESS_MARK}|{string}|{group}")
+    item = any_number(rf"[^,;{_MARKS}]++|{string}|{group}")
     return f"(?<=[,;])(?>{item}[,;])++"

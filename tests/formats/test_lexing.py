@@ -72,6 +72,14 @@ def test_strings_in_a_line_of_data_hide_no_comment_and_make_none(name, leader):
     ]
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_slash_is_cut_only_where_it_opens_nothing(language):
+    pieces = ["a = b/c;", "d = /e,f;g/;", "/* h, i; */", "j(k, l);"]
+    code = "".join(random.Random(language).choices(pieces, k=400))
+    text = f"{'<?php ' * (language == 'php')}{code} # m // n\n"
+    assert list(lexing.lexed_comments(text, language)) == plainly(text, language)
+
+
 @pytest.mark.parametrize("unit", ["[", "`", '"', "'a", "<!--", "/", "a b ", 'f("//");'])
 @pytest.mark.parametrize("times", [24_000, 24_001])
 def test_a_repeated_unit_leaves_the_lexer_where_it_would_be(unit, times):
