@@ -2,9 +2,7 @@
 
 import os
 import subprocess
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import rignore
@@ -33,17 +31,6 @@ class Walk:
         self._prefix = os.path.join(folder, "")
         self._found: set[str] = set()  # relative to the folder
         self._repositories: set[str] = set()
-        self._stderr: int | None = None  # the real one, while it is muted
-        try:
-            self._search(folder)
-        finally:
-            if self._stderr is not None:
-                os.dup2(self._stderr, 2)
-                os.close(self._stderr)
-        self.files = [folder / name for name in sorted(self._found)]
-        self.notices = sorted(set(self.notices))
-
-    def _search(self, folder: Path) -> None:
         real = folder.resolve()
         root = next((top for top in (real, *real.parents) if os.path.lexists(top / ".git")), None)
         top = root or (Path.cwd() if real.is_relative_to(Path.cwd()) else real)
@@ -61,6 +48,8 @@ class Walk:
             self._repositories.add("")
         while self._repositories:
             self._add_tracked(self._repositories.pop())
+        self.files = [folder / name for name in sorted(self._found)]
+        self.notices = sorted(set(self.notices))
 
     def _walk(
         self, way: tuple[str, ...] = (), in_repository: bool = False, ignores: bool = True
@@ -76,10 +65,6 @@ class Walk:
                 return parts != goal[: len(parts)]
             return not self._visit(os.sep.join(parts[len(goal) :]))
 
-        for depth in range(len(way)):
-            with suppress(OSError):  # the walker will not list that folder either
-                if any(map(_is_stray, os.listdir(top.joinpath(*way[:depth])))):
-                    self._mute_walker()
         self._look_into("")
         for _ in rignore.walk(
             top,
@@ -120,16 +105,8 @@ class Walk:
             if name == ".git":
                 self._repositories.add(folder)
             # The walker drops a name that is not UTF-8, with all that is below it.
-            elif _is_stray(name):
-                self._mute_walker()
+            elif not name.isascii() and legible(name) != name:
                 self._add_all(os.path.join(folder, name))
-
-    def _mute_walker(self) -> None:
-        """For each name that it drops, it writes an error straight to the descriptor."""
-        if self._stderr is None and sys.__stderr__:
-            self._stderr = os.dup(2)
-            with open(os.devnull, "wb") as nowhere:
-                os.dup2(nowhere.fileno(), 2)
 
     def _add_all(self, name: str) -> None:
         if self._visit(name):
@@ -165,10 +142,6 @@ def _is_ignored(folder: Path) -> bool:
         return len(git(folder, *command).split()) == 2
     except (OSError, subprocess.CalledProcessError):
         return False
-
-
-def _is_stray(name: str) -> bool:
-    return not name.isascii() and legible(name) != name
 
 
 def _is_skipped(folder: str) -> bool:

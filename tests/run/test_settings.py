@@ -1,4 +1,3 @@
-import os
 import sys
 
 import pytest
@@ -144,13 +143,10 @@ def test_settings_saved_on_windows(project):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
-def test_walk_finds_names_that_are_not_utf8(project, capfd):
-    names = ["caf\udce9/a.md", "docs/caf\udce9.md", "plain/a.md"]
+def test_walk_finds_names_that_are_not_utf8(project):
+    names = ["caf\udce9/a.md", "docs/caf\udce9.md"]
     project(dict.fromkeys(names, TOKEN))
     assert paths_found() == names
-    assert len(check_paths("plain").findings) == 1
-    os.write(2, b"heard again")
-    assert capfd.readouterr().err == "heard again"
 
 
 @pytest.mark.parametrize("file", ["a.md", "a.ipynb"])
