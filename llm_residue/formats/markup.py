@@ -81,7 +81,9 @@ def splits_delimiter(before: str, after: str, in_block: bool) -> bool:
     """Whether something between these keeps a sample's fence, template tag or comment inert."""
     pair = before[-1:] + after[:1]
     return (
-        pair in ("{{", "{%", "}}", "*/", "--") or (in_block and "`" in pair) or "```" in after[:3]
+        pair in ("{{", "{%", "}}", "/*", "*/", "--")
+        or (in_block and "`" in pair)
+        or "```" in after[:3]
     )
 
 

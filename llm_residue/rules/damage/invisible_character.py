@@ -63,7 +63,10 @@ def _harm(match: Match) -> str:
         return ""
     if match.document.zone_at(match.start) != "prose":
         is_escape = markup.splits_delimiter(before, after, in_block=match.block.role == "code")
-        return "" if is_escape else "is invisible, and breaks the code when readers copy it"
+        # In a block of plain text, such as a program's output, it keeps a line's indent.
+        is_spacer = not before and after.startswith("  ") and match.block.language in ("", "text")
+        is_meant = is_escape or is_spacer
+        return "" if is_meant else "is invisible, and breaks the code when readers copy it"
     if match.link and match.link.start < match.start and not match.link.is_bare:
         return "is invisible, and sends the link to another address"
     if not before.strip() and markup.opens_block(after):

@@ -168,3 +168,15 @@ def test_an_element_holds_only_the_code_inside_it():
     assert found("Use <code>tides</code>.\n\nimport tides\nimport gauges") == [
         ("unfenced-code", 5, "import tides")
     ]
+
+
+@pytest.mark.parametrize(("extensions", "lines"), [("[]", [1, 6]), ("[nl2br]", [6])])
+def test_a_site_that_keeps_line_ends_loses_only_indents(project, check_json, extensions, lines):
+    project(
+        {
+            ".llm-residue.toml": 'renderer = "mkdocs"',
+            "mkdocs.yml": f"markdown_extensions: {extensions}",
+            "docs/a.md": f"{UNFENCED[1]}\n\nThen:\n\n{UNFENCED[0]}\n",
+        }
+    )
+    assert [finding["line"] for finding in check_json("docs")[1]["findings"]] == lines

@@ -12,6 +12,7 @@ ZWSP = "\u200b"
     [
         ("Run `tide¦s --all`.", "warning", None),
         ("```sh\nmake \\¦\n  all\n```", "warning", None),
+        ("```python\nif late:\n¦    run()\n```", "warning", None),
         ("The gau¦ge reports.", "warning", None),
         ("See [it](https://example.org/a¦/b).", "warning", None),
         ("Intro.\n\n¦## Setup\n\nRun it.", "warning", None),
@@ -42,6 +43,8 @@ def test_found_and_deleted(text, severity, fixed):
         "One.\n\n¦\n\nTwo.",
         "Nest them so:\n\n```text\n¦```sh\nmake\n¦```\n```",
         "Write `{¦{ name }}`.",
+        "Comments start with `/¦*` and end with `*¦/`.",
+        "```\nGauge 4\n¦    Height: 3 m\n```",
         "The character `¦` has no width.",
         "This name holds a zero-width space: `ad¦min`.",
         "The gau&#8203;ge reports.",
