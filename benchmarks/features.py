@@ -26,7 +26,7 @@ def measure(docs: Path, scratch: Path) -> None:
 
     def sizes(name: str, files: list[Path], change: Callable[[str], str]) -> list[Path]:
         chosen = [median_file(files)], files[::10], files, files * 10
-        return [copy(some, scratch / f"{name}-{len(some)}", change) for some in chosen]
+        return [copy(some, scratch / f"{name}-{n}", change) for n, some in enumerate(chosen)]
 
     planted = sizes("planted", pages, plant)
     heading("Work", "One file", "A tenth", f"All ({describe(planted[2])})", "Ten times")
