@@ -119,9 +119,10 @@ def _delegations(
 
 
 def _is_layer(function: Function) -> bool:
-    """It takes one thing, as the inner function of a decorator with arguments does."""
-    taken = [node for node in ast.walk(function.args) if isinstance(node, ast.arg)]
-    return len(taken) == 1 and not function.args.vararg and not function.args.kwarg
+    """It needs one thing, as the inner function of a decorator with arguments does."""
+    given = function.args
+    needed = len(given.posonlyargs) + len(given.args) - len(given.defaults)
+    return needed == 1 and not given.vararg and not given.kwarg
 
 
 def _hands_on(function: Function) -> bool:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import enum
+import keyword
 import re
 import symtable
 from contextlib import suppress
@@ -28,7 +29,7 @@ from llm_residue.rules.names.origins import (
     lineage,
     metaclass_source,
 )
-from llm_residue.rules.names.syntax import Function, definitions
+from llm_residue.rules.names.syntax import Function, definitions, strings
 
 _MODULE_MAGIC = re.compile(
     r"\bglobals\(\)|\b(?:locals|vars)\(\)(?:\.update|\[.*\] *=[^=])|^\s*exec\(|\b__path__ *[=.+]"
@@ -52,8 +53,8 @@ _MODEL_MEMBERS = re.compile(
 
 def may_have(owner: griffe.Object, name: str, or_instance: bool) -> bool:
     """`or_instance`: for a class, whether a member of its instances counts too."""
-    if name.startswith("__"):
-        return True
+    if name.startswith("__") or keyword.iskeyword(name):
+        return True  # after a dot, one of Python's keywords belongs to another language
     with suppress(SyntaxError):  # the source is for another version of Python
         if isinstance(owner, griffe.Module):
             return _module_may_have(owner, name, set())
@@ -77,6 +78,9 @@ def _module_may_have(module: griffe.Module, name: str, seen: set[str]) -> bool:
     source = source_of(module)
     if name in (module.exports or ()) or (name in source and name in _global_names(source)):
         return True
+    calls = (node for node in tree_of(module).body if isinstance(node, ast.Expr))
+    if name in strings(*calls):
+        return True  # a helper may add the name to the module that calls it
     for hook in definitions(tree_of(module), "__getattr__"):  # it may keep its answers in globals()
         source = source.replace(ast.get_source_segment(source_of(module), hook) or "", "")
     if may_serve(module, name) or _MODULE_MAGIC.search(_READS_GLOBALS.sub("", source)):

@@ -49,7 +49,7 @@ def invented_in_python(source: Source, package: Package) -> Iterator[tuple[Passa
         for passage in source.passages
         for text in (passage, *passage.embedded)
         for block in example_blocks(text)
-        for use in examples.read(python_lines(text, block))
+        for use in examples.read(python_lines(text, block), ">>>" in block.text)
         if use.path[: len(root)] == root and _is_meant_to_work(block)
     ]
     for passage, use in uses:

@@ -150,12 +150,12 @@ def class_of(variable: griffe.Object) -> griffe.Class | None:
 
 
 def original(target: griffe.Object | None) -> griffe.Object | None:
-    """The function or class that a variable is a second name for, as in `fit = _fit`."""
-    match target and value_of(target):
-        case ast.Name(id=name) if target and len(definitions(tree_of(target), name)) == 1:
-            other = find(target, f"{target.module.path}.{name}")
-            return other if other and not other.is_attribute else target
-    return target
+    """The function or class that a variable is a second name for, as in `get = client.get`."""
+    if not target or not isinstance(value := value_of(target), ast.Name | ast.Attribute):
+        return target
+    is_fixed = len(definitions(tree_of(target), first_name(value))) == 1
+    other = named(value, target.module) if is_fixed else None
+    return other if other and not other.is_attribute else target
 
 
 def named(node: ast.expr, module: griffe.Module) -> griffe.Object | None:

@@ -50,29 +50,36 @@ class Examples:
     def __init__(self) -> None:
         self.own_names: set[str] = set()  # the members that the page itself sets or probes for
         self._paths: dict[str, Path] = {}
+        self._imported: dict[str, Path] = {}  # by the module whose docstrings are read
         self._lines: list[Line] = []
         self._uses: list[Use] = []
 
     def enter_module(self, module: Path, source: str) -> None:
-        """A doctest starts with what its module defines and imports, and often the package."""
+        """An example starts with what its module defines, and often the package."""
         self._bind(module[0], module[:1])
         for node in module_tree(source).body:
             if isinstance(node, Function | ast.ClassDef):
                 self._bind(node.name, (*module, node.name))
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 self._import(node)
-                if getattr(node, "level", 0):
-                    for name in bound_names(node.names):
+                for name in bound_names(node.names):
+                    if getattr(node, "level", 0):
                         self._bind(name, (*module, name))
+                    if len(path := self._paths.get(name, ())) > 1:
+                        self._imported[name] = path
             else:
                 self._forget(*in_scope([node]))
 
-    def read(self, lines: list[Line]) -> list[Use]:
+    def read(self, lines: list[Line], is_doctest: bool) -> list[Use]:
+        """Only a doctest runs with its module's imports. Other code may mean a namesake."""
         self._uses = []
+        names = [n for n, path in self._imported.items() if self._paths.get(n) is path]
+        hidden = {} if is_doctest else {name: self._paths.pop(name) for name in names}
         if not self._read_whole(lines):
             for statement in _statements(lines):
                 if not self._read_whole(statement):
                     self._read_fragment(statement)
+        self._paths = hidden | self._paths
         return self._uses
 
     def _read_whole(self, lines: list[Line]) -> bool:

@@ -128,6 +128,7 @@ def test_what_cannot_be_known_statically(found, name):
         "```java\nimport jobs.MadeUp;\n```",
         "```python\ntry:\n    from jobs import made_up\nexcept ImportError:\n    pass\n```",
         "<!-- `jobs.made_up` -->",
+        "In Typst, call `jobs.with()`.",
     ],
 )
 def test_not_a_claim_about_the_api(found, text):

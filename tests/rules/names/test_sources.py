@@ -243,8 +243,41 @@ def test_rough_examples(agree, example):
     agree("", example)
 
 
-def test_a_fenced_example_in_a_docstring_knows_its_module(project):
-    text = 'from .core import fit\ndef f():\n    """\n```{python}\nfit(degree=1)\n```\n"""\n'
+def test_only_a_doctest_knows_the_imports_of_its_module(project):
+    text = """from .core import fit
+def mean(skip):
+    '''
+    ```{python}
+    fit(theirs=1), mean(axis=1)
+    ```
+
+    >>> fit(degree=1)
+    '''
+"""
     files = {"tide/__init__.py": "", "tide/core.py": CORE, "tide/a.py": text}
     project(files | {".llm-residue.toml": 'packages = ["tide"]'})
-    assert [finding.text for finding in check_paths(["tide/a.py"]).findings] == ["degree"]
+    assert [finding.text for finding in check_paths(["tide/a.py"]).findings] == ["axis", "degree"]
+
+
+def test_a_name_that_the_module_hands_to_a_helper(agree):
+    agree("moved('Gauge', 'tide.core.Gauge')\n", "tide.Gauge(1), tide.⟦Buoy⟧(1)")
+
+
+def test_a_method_as_a_function_of_the_module(agree):
+    module = "from .core import Gauge\n_gauge = Gauge(1)\nread = _gauge.read\n"
+    agree(module, "tide.read(unit=1, ⟦units⟧=1)")
+
+
+def test_a_decorator_whose_inner_function_has_defaults(agree):
+    module = """
+def renamed(old, new):
+    def decorate(function, old=old):
+        def wrapper(*args, **kwargs):
+            if old in kwargs: warn(old)
+            return function(*args, **kwargs)
+        return wrapper
+    return decorate
+@renamed("degree", "order")
+def fit(order): ...
+"""
+    agree(module, "tide.fit(degree=1, ⟦rank⟧=1)")
