@@ -7,19 +7,20 @@ from contextlib import suppress
 from importlib.util import resolve_name
 from pathlib import Path
 
+from llm_residue.model.regex import regex
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.packages import locate, module_files, text_of
 from llm_residue.rules.names.syntax import parse, strings
 
 REACH = 3  # how many imports may lie between a command's start and its parser
 
-_KNOWN_PARSER = re.compile(
+_KNOWN_PARSER = regex(
     r"^\s*(?:from|import) (?:argparse|configargparse|(?:rich_|async)?click|cloup|typer)\b"
     r"|\.add_argument\(|import (?:click|typer)$|(?:opt|option|arg|argument|flag)\(\s*[\"']-",
     re.MULTILINE,
 )
-_VENDORED = re.compile(r"\._?vendor(?:ed)?\.")
-_OTHER_PARSER = re.compile(
+_VENDORED = regex(r"\._?vendor(?:ed)?\.")
+_OTHER_PARSER = regex(
     r"^\s*(?:from|import) (?:absl|cappa|cleo|cliff|cyclopts|defopt|docopt|fire|getopt|hydra|argh"
     r"|jsonargparse|optparse|plac|plumbum|simple_parsing|traitlets\.config|tyro|tornado\.options"
     r"|django\.core\.management)\b|\b(?:CliApp|HfArgumentParser)\b",

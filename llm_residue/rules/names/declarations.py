@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.syntax import Function, bound_names, first_name, last_name, strings
 
 Owners = tuple[str, ...]  # the names of one subcommand, or none for the whole command
@@ -19,11 +20,11 @@ _KNOWN = {
 }
 # Each lets flags through that no declaration names.
 _OPEN_ENDED = {"ignore_unknown_options", "token_normalize_func"}
-_IS_SWITCH = re.compile(
+_IS_SWITCH = regex(
     r"\b(?:is_flag|flag_value|count|cls|const)=|\bnargs=(?!1)|\baction=(?!'(?:store|append)')"
     r"|/ ?-|\*\*|\bbool\b"
 )
-_TYPED = re.compile(r"\b(?:Option|str|int|float|Path)\b")
+_TYPED = regex(r"\b(?:Option|str|int|float|Path)\b")
 
 
 def registrations(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:

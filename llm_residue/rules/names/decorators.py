@@ -5,6 +5,7 @@ import re
 
 import griffe
 
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.modules import tree_of
 from llm_residue.rules.names.origins import (
     MAKES_FIELDS,
@@ -33,7 +34,7 @@ _KEEPS_ARGUMENTS = {
     *("cache", "lru_cache", "contextmanager", "asynccontextmanager", "no_type_check"),
     *("mypyc_attr", "trait", "dataclass_transform"),
 }
-_CHANGES_CLASS = re.compile(r"\.__(?:init|new)__ *=|setattr\(|dataclass|\battrs?\.")
+_CHANGES_CLASS = regex(r"\.__(?:init|new)__ *=|setattr\(|dataclass|\battrs?\.")
 
 
 class _UnknownError(Exception):

@@ -5,29 +5,30 @@ from collections.abc import Iterator
 
 from llm_residue.formats.comments import HASH_OR_SLASH_COMMENT
 from llm_residue.formats.samples import Code
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.imports import LINE_START
 
 _PATTERN = r"(?:\w++|[\[{][^\[\]{}=]{0,300}+[\]}](?!\s*=\s*require\())"
-_DECLARED = re.compile(
+_DECLARED = regex(
     r"\b(?:def|class|function\*?|fn|func|interface|type|struct|enum|trait|as)[ \t]+(\w+)"
     rf"|\b(?:const|let(?: mut)?|var|val)[ \t]+({_PATTERN})"
     r"|\bfor[ \t]+([\w \t,()]{1,80}?)[ \t](?:in|:=)[ \t]"
     r"|\blambda ([\w \t,*]{1,80}):"
     r"|\b(\w++)[ \t]*(?:=>|:=)"
 )
-_PARAMETERS = re.compile(
+_PARAMETERS = regex(
     r"\b(?:def|function\*?|fn|func|catch)\b[ \t]*+\w*+\s*+\(((?>[^()]|\([^()]*+\)){0,2000}+)\)"
     r"|\(([^()]*+)\)\s*=>"
 )
-_PARAMETER = re.compile(r"(?:^|[,{])[\s*.]*+(\w+)")
-_TYPE_ARGUMENTS = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")
-_CALL_ARGUMENTS = re.compile(r"\((?>[^()]|\([^()]*+\)){0,2000}+\)")
-_ASSIGNED = re.compile(
+_PARAMETER = regex(r"(?:^|[,{])[\s*.]*+(\w+)")
+_TYPE_ARGUMENTS = regex(r"\[[^\[\]]*\]|<[^<>]*>")
+_CALL_ARGUMENTS = regex(r"\((?>[^()]|\([^()]*+\)){0,2000}+\)")
+_ASSIGNED = regex(
     rf"{LINE_START}(?:export )?((?:(?:self|this)\.)?\w++(?>, *\w++)*+)"
     rf"(?::[^=\n]{{1,80}})? *=(?![=>])",
     re.MULTILINE,
 )
-_COMMENT = re.compile(rf"(?:^|\s){HASH_OR_SLASH_COMMENT}")
+_COMMENT = regex(rf"(?:^|\s){HASH_OR_SLASH_COMMENT}")
 # An assignment here sets somebody else's key, which may well be invented.
 _DATA_LANGUAGES = {"toml", "ini", "cfg", "conf", "env", "dotenv", "properties", "yaml", "yml"}
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import griffe
 
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.decorators import added_by, other_decorators
 from llm_residue.rules.names.fields import fields_of
 from llm_residue.rules.names.lazy import may_serve
@@ -31,22 +32,20 @@ from llm_residue.rules.names.origins import (
 )
 from llm_residue.rules.names.syntax import Function, definitions, strings
 
-_MODULE_MAGIC = re.compile(
+_MODULE_MAGIC = regex(
     r"\bglobals\(\)|\b(?:locals|vars)\(\)(?:\.update|\[.*\] *=[^=])|^\s*exec\(|\b__path__ *[=.+]"
     r"|\bsys\.modules(?:\[__name__\]|\[.*\] *=[^=]|\.(?:update|setdefault))|\bsys\.meta_path\b"
     r"|@(?:enum\.)?global_enum",
     re.MULTILINE,
 )
-_READS_GLOBALS = re.compile(r"(?:in |(?:list|set|sorted)\(|\*)globals\(\)")
-_CLASS_MAGIC = re.compile(
-    r"\bsetattr\(\s*(?:cls|type\(|self\.__class__)|\b(?:locals|vars)\(\)[.\[]"
-)
-_INSTANCE_MAGIC = re.compile(
+_READS_GLOBALS = regex(r"(?:in |(?:list|set|sorted)\(|\*)globals\(\)")
+_CLASS_MAGIC = regex(r"\bsetattr\(\s*(?:cls|type\(|self\.__class__)|\b(?:locals|vars)\(\)[.\[]")
+_INSTANCE_MAGIC = regex(
     r"\bsetattr\(\s*self\b|__setattr__\(|__dict__(?:\.update|\[| = )|\b(?:locals|vars)\("
     r"|__(?:getattr|getattribute)__"
 )
-_METACLASS_MAGIC = re.compile(r"def __(?:new|init|prepare|getattr|getattribute)__")
-_MODEL_MEMBERS = re.compile(
+_METACLASS_MAGIC = regex(r"def __(?:new|init|prepare|getattr|getattribute)__")
+_MODEL_MEMBERS = regex(
     r"(?:model|parse|schema)\w*|construct|copy|dict|from_orm|json|update_forward_refs|validate"
 )
 

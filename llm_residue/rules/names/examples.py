@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from llm_residue.formats.samples import Code
 from llm_residue.formats.sessions import example_blocks, python_lines, shell_lines
 from llm_residue.formats.source import Passage, Source
+from llm_residue.model.regex import regex
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.invented import Invented
 from llm_residue.rules.names.packages import api_of, module_name
@@ -13,7 +14,7 @@ from llm_residue.rules.names.shell import invented_in_shell, mentions_project
 from llm_residue.rules.names.uses import Examples, Use
 
 # A block that shows the error, or that says of itself that it is wrong or out of date.
-_WRONG_ON_PURPOSE = re.compile(
+_WRONG_ON_PURPOSE = regex(
     r"\b(?:Type|Attribute|Import|ModuleNotFound)Error\b"
     r"|(?i:no such option|unrecognized arguments)|❌"
     r"|(?i:#[^\w\n]*don't(?: do| use| call| pass|\W*$))"
@@ -22,7 +23,7 @@ _WRONG_ON_PURPOSE = re.compile(
 )
 _EXAMPLE_MARKS = (">>>", "```py", "```{py", ":: python", ":: ipython")
 # It looks like a call, but shows the attributes of an object, which need not be its arguments.
-_PRINTED_OBJECT = re.compile(r"\s*+[A-Z]\w*+\(.*\)\s*", re.DOTALL)
+_PRINTED_OBJECT = regex(r"\s*+[A-Z]\w*+\(.*\)\s*", re.DOTALL)
 
 
 def invented_in_commands(source: Source, package: Package) -> Iterator[tuple[Passage, Invented]]:

@@ -5,17 +5,18 @@ import re
 
 import griffe
 
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.decorators import Keywords
 from llm_residue.rules.names.origins import MODEL, definitions_of
 from llm_residue.rules.names.syntax import Function, bound_names, in_scope, strings
 
-FIELDS_BASE = re.compile(rf"{MODEL.pattern}|typing\w*\.(?:NamedTuple|TypedDict)")
+FIELDS_BASE = regex(rf"{MODEL.pattern}|typing\w*\.(?:NamedTuple|TypedDict)")
 
-_OPEN_SETTINGS = re.compile(
+_OPEN_SETTINGS = regex(
     r"\bextra'? ?[=:] ?(?! |'?(?:Extra\.)?(?:forbid|ignore))|alias_generator|field_transformer"
     r"|these=|extra_items|\*\*|model_config(?::.*)? = (?!(?:\w+\.)?ConfigDict\(|\{)"
 )
-_SEES_ALL_KEYWORDS = re.compile(r"root_validator|model_validator\((?!mode='after')")
+_SEES_ALL_KEYWORDS = regex(r"root_validator|model_validator\((?!mode='after')")
 
 
 def fields_of(classes: list[griffe.Class | str]) -> Keywords:

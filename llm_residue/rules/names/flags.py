@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import pairwise
 
+from llm_residue.model.regex import regex
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.command_modules import command_modules
 from llm_residue.rules.names.declarations import (
@@ -41,8 +42,8 @@ from llm_residue.rules.names.syntax import (
     strings,
 )
 
-_FLAGS = re.compile(r"(?:^|[/;] ?)(--[\w-]+)")
-_PLUGINS = re.compile(r"(?i)plugin|entry_?points")
+_FLAGS = regex(r"(?:^|[/;] ?)(--[\w-]+)")
+_PLUGINS = regex(r"(?i)plugin|entry_?points")
 _GROUPS = ("Group", "MultiCommand", "CommandCollection")
 _IMPLIED = {
     "version_option": ["--version"],

@@ -7,6 +7,7 @@ from llm_residue.formats.samples import code_span_at
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
 from llm_residue.model.form import Form
+from llm_residue.model.regex import regex
 from llm_residue.model.text import Span
 from llm_residue.rules.forms.match import Match
 from llm_residue.rules.forms.matcher import find_matches
@@ -32,19 +33,19 @@ _BEFORE_NAME = (
 
 # What may stand between the name and the hedge: a link's tail, emphasis and one noun.
 _NOUN = r"hook|function|method|class|option|flag|setting|prop(?:erty)?|component|parameter|field"
-_GAP_BEFORE = re.compile(rf"(?:\]\([^()\s]*\))?[*_]*(?:\s+(?:{_NOUN}))?[\s>,;(*_—–-]*\Z")
-_GAP_AFTER = re.compile(r"[\s>*_\[]*")
+_GAP_BEFORE = regex(rf"(?:\]\([^()\s]*\))?[*_]*(?:\s+(?:{_NOUN}))?[\s>,;(*_—–-]*\Z")
+_GAP_AFTER = regex(r"[\s>*_\[]*")
 # "`-v` or the equivalent option `--verbose`" names both, so it guesses at neither.
-_ALTERNATIVE = re.compile(
+_ALTERNATIVE = regex(
     r"[*_]*(?:[\s>]+(?!(?:to|in|on|for|of|from|with|and|if)\b)[\w-]+){0,2}?"
     r"[\s>:,*\[]+(?=[`<])"
 )
-_NAME = re.compile(r"\s*(?:[-@$.]*[^\W\d][\w./:-]*(?:\(.*\))?|<\w.*>)\s*", re.DOTALL)
+_NAME = regex(r"\s*(?:[-@$.]*[^\W\d][\w./:-]*(?:\(.*\))?|<\w.*>)\s*", re.DOTALL)
 _BARE_NAME = (
     r"(?<![\w.])(?:\w+\.)*"
     r"(?:[a-z]{2,}(?:[A-Z][a-z0-9]+)+|[a-z0-9]+(?:_[a-z0-9]+)+|\w+(?=\(\)))(?:\(\))?"
 )
-_BARE_BEFORE, _BARE_AFTER = re.compile(rf"{_BARE_NAME}\Z"), re.compile(_BARE_NAME)
+_BARE_BEFORE, _BARE_AFTER = regex(rf"{_BARE_NAME}\Z"), regex(_BARE_NAME)
 
 
 def find(page: Page, rule: Rule) -> Iterator[Problem]:

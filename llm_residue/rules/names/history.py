@@ -6,26 +6,27 @@ from pathlib import Path
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.source import Passage, Source
 from llm_residue.model.paths import display_path
+from llm_residue.model.regex import regex
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.packages import module_name
 from llm_residue.rules.names.project import project_of
 
 REACH = 300
 
-_TITLE = re.compile(
+_TITLE = regex(
     r"(?:^|[\W_])(?:change[\W_]?logs?|changes|history|news|releases?|release[\W_]?notes"
     r"|whats[\W_]?new|migrating|migration|upgrade|upgrading|deprecations?|deprecated"
     r"|roadmap|proposals?|rfcs?|[jnp]eps?)(?:[\W_\d]|$)",
     re.IGNORECASE,
 )
 # v2, 1.4, 3.x and version-2.0, but not a chapter's plain number.
-_VERSION_FOLDER = re.compile(r"(?:^|(?<=/))(?:v|version[-_]?|(?=\d+\.))(\d+(?:\.\d+)*)(?:\.x)*/")
-_HEADING = re.compile(
+_VERSION_FOLDER = regex(r"(?:^|(?<=/))(?:v|version[-_]?|(?=\d+\.))(\d+(?:\.\d+)*)(?:\.x)*/")
+_HEADING = regex(
     r"\b(?:change ?log|release notes|breaking changes|deprecat\w+|migration guide"
     r"|(?:migrating|upgrading) (?:from|to))\b",
     re.IGNORECASE,
 )
-_WORDS = re.compile(
+_WORDS = regex(
     r"\b(?:deprecated|renamed|formerly|previously|no\s+longer|used\s+to\s+be|there\s+is\s+no"
     r"|(?:was|were|been|is|are)\s+(?:now\s+)?(?:removed|moved|replaced|dropped)|removed\s+in"
     r"|(?:not|n't)\s+exist|loggers?|entry[\s_-]?points?"
@@ -34,7 +35,7 @@ _WORDS = re.compile(
     r"|(?:add|create)\s+a\s+new\s+(?:module|(?:sub)?package)|suppose|imagine|hypothetical|for\s+example,\s+if)\b",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
+_SENTENCE_END = regex(r"[.!?]\s|\n\s*\n")
 
 
 def is_history(source: Source, package: Package) -> bool:

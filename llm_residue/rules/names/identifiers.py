@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from llm_residue.formats.comments import C_COMMENT, HASH_OR_SLASH_COMMENT
 from llm_residue.formats.samples import Code, blank, code_blocks, code_spans
 from llm_residue.model.finding import quote
+from llm_residue.model.regex import regex
 from llm_residue.rules.addresses import DraftSource
 from llm_residue.rules.names.definitions import defined_in_block, defined_in_span
 from llm_residue.rules.names.imports import Import, python_imports
@@ -22,18 +23,18 @@ from llm_residue.rules.names.vocabulary import (
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
-_WORD = re.compile(f"{WORD_CHAR}+")
-_NOT_NAMES = re.compile(
+_WORD = regex(f"{WORD_CHAR}+")
+_NOT_NAMES = regex(
     r"""(?<!\w)[rbf]?(?:"[^"]*"|'[^']*')"""  # a string
     r"|(?<![\w@./\\~:-])(?=[\w@.~:-]*+[/\\](?!>))[\w@./\\~:?=&%#{}*-]++"  # a path or a URL
     r"|(?<![\w.@-])(?=[\w.]*+-\w|--|[\w.]++@)[\w.@-]++"  # a flag, a hyphenated word or a mailbox
     rf"|(?<![\w.])\.env\b[\w.]*|&\w+;|\s{HASH_OR_SLASH_COMMENT}"
 )
-_DOTTED = re.compile(rf"(?<!{WORD_CHAR})(?!\d){WORD_CHAR}+(?:(?:\??\.|::)(?!\d){WORD_CHAR}+)*")
-_COMMAND_OR_MESSAGE = re.compile(r"\s*(?:\$ )?(?P<first>[\w./-]+):? +[\w./@\"'-]")
-_SPELLED_AS_CODE = re.compile(r"[a-z0-9][A-Z]|[^\W_]_+[^\W_]")
+_DOTTED = regex(rf"(?<!{WORD_CHAR})(?!\d){WORD_CHAR}+(?:(?:\??\.|::)(?!\d){WORD_CHAR}+)*")
+_COMMAND_OR_MESSAGE = regex(r"\s*(?:\$ )?(?P<first>[\w./-]+):? +[\w./@\"'-]")
+_SPELLED_AS_CODE = regex(r"[a-z0-9][A-Z]|[^\W_]_+[^\W_]")
 # JavaScript's two kinds, then Rust's, C#'s and Java's static ones.
-_OTHER_IMPORT = re.compile(
+_OTHER_IMPORT = regex(
     r"\b(?:import|export)\s++(?:type\s++)?(?P<names>(?:[\w$]++[\s,]*+)?(?:\{[^{}]*+\})?)\s*+"
     r"""from\s*["'](?P<module>[^"'\n]*)"""
     r"|\b(?:const|let|var)\s*(?P<required>\{[^{}]*+\})\s*=\s*"
@@ -41,7 +42,7 @@ _OTHER_IMPORT = re.compile(
     r"|^[ \t>]*(?:pub )?(?:use|using|import static) (?P<used>[\w:.{},\s*]++);",
     re.MULTILINE,
 )
-_ALIAS_OR_COMMENT = re.compile(rf"{C_COMMENT}|(?:\bas|:(?<!::)(?!:))\s+\w+")
+_ALIAS_OR_COMMENT = regex(rf"{C_COMMENT}|(?:\bas|:(?<!::)(?!:))\s+\w+")
 _STANDARD_ROOTS = {*sys.stdlib_module_names, "java", "javax", "kotlin"}
 
 

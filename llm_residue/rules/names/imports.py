@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from llm_residue.formats.comments import PYTHON_COMMENT
 from llm_residue.formats.samples import Code, blank
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.occurrences import Word, words
 
 # Quote markers, prompts, and the plus sign of a diff.
@@ -13,12 +14,12 @@ LINE_START = r"(?:^(?>[ \t>+]|\.\.\.:?|In \[\d*\]:)*+|;[ \t]*+)"
 _PATH = r"[\w.]++"
 _ITEM = rf"{_PATH}(?:[ \t]+as[ \t]+\w+)?"
 _GAP = r"(?>[ \t]|\\\n)*+"
-_STATEMENT = re.compile(
+_STATEMENT = regex(
     rf"{LINE_START}(?:from[ \t]+(?P<module>{_PATH})[ \t]+)?import\b{_GAP}"
     rf"(?P<items>\([\w\s,.>:]*+\)|\*|{_ITEM}(?>{_GAP},{_GAP}{_ITEM})*+)(?=[ \t]*(?:;|$))",
     re.MULTILINE,
 )
-_NAMED = re.compile(r"(?<![\w.])(?P<path>[^\W\d]\w*(?:\.\w+)*)(?:\s+as\s+(?P<alias>\w+))?")
+_NAMED = regex(r"(?<![\w.])(?P<path>[^\W\d]\w*(?:\.\w+)*)(?:\s+as\s+(?P<alias>\w+))?")
 
 
 class Import(NamedTuple):

@@ -11,6 +11,7 @@ from typing import Any, cast
 import griffe
 
 from llm_residue.model.errors import FileError
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.packages import code_of
 from llm_residue.rules.names.syntax import module_tree
 
@@ -18,7 +19,7 @@ Member = griffe.Object | griffe.Alias
 
 UNREADABLE = (FileError, SyntaxError, ValueError, RecursionError, griffe.GriffeError)
 
-_ALL = re.compile(r"__all__\b(?:(?::[^=\n]*)? *= [\[(](?>[\s,]|#.*+|\"\w+\"|'\w+')*+[\])]$)?", re.M)
+_ALL = regex(r"__all__\b(?:(?::[^=\n]*)? *= [\[(](?>[\s,]|#.*+|\"\w+\"|'\w+')*+[\])]$)?", re.M)
 
 
 class Modules(griffe.ModulesCollection):

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 
 # Chinese, Japanese and Korean text runs straight into a Latin name, so it is no part of one.
 WORD_CHAR = r"[^\W\u2e80-\uffff]"
-FILE_OR_HOST_ENDING = re.compile(
+FILE_OR_HOST_ENDING = regex(
     r"py[ic]?|ipynb|[cm]?[jt]sx?|vue|rs|go|rb|java|c|h|cpp|sh|bat|exe|so|dll|css|html?|mdx?|rst|txt"
     r"|jsonl?|ya?ml|toml|ini|cfg|conf|env|lock|log|xml|csv|db|sql|sqlite3?|pid|sock|service|pth"
     r"|pot?|mo|sty|tex|bib|ps1|php|plist|spec|sass|scss|less|j2|jinja2?|tsv|tar|bin|dat|pkl|bak"

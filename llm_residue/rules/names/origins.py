@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import griffe
 
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.modules import find, source_of, tree_of
 from llm_residue.rules.names.syntax import (
     Function,
@@ -19,14 +20,14 @@ from llm_residue.rules.names.syntax import (
     results,
 )
 
-MODEL = re.compile(r"pydantic\.(?:\w+\.)*BaseModel")
+MODEL = regex(r"pydantic\.(?:\w+\.)*BaseModel")
 # The bases and decorators that give a class only private members.
 PLAIN = {"ABC", "Generic", "Protocol", "final", "runtime_checkable", "total_ordering"}
-MAKES_FIELDS = re.compile(
+MAKES_FIELDS = regex(
     r"(?:pydantic\.)?dataclasses\.dataclass|attrs?\.(?:s|attrs|define|frozen|mutable|dataclass)"
 )
 _METACLASSES = {"type", "ABCMeta", "ModelMetaclass"}
-_CHANGES_CALLS = re.compile(
+_CHANGES_CALLS = regex(
     r"def __call__|\.__(?:init|new)__ *=|[\"']__(?:init|new|annotations)__|dataclass|model_fields"
 )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from llm_residue.formats.sessions import Line
+from llm_residue.model.regex import regex
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.invented import Invented, closest
 from llm_residue.rules.names.occurrences import Word
@@ -13,19 +14,19 @@ from llm_residue.rules.names.project import Project, normalised, project_of
 _OPERATORS = "();<>|&"
 # A quotation may begin inside a word, as in `--args="-x --y"`. shlex sees that, or gives the word
 # as it is written, but not both.
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""(?>"(?>\\.|[^"\\])*+"|'[^']*+'|\\.|[^\s"'{_OPERATORS}])++"""
     rf"""|[{_OPERATORS}]+|(?P<unclosed>["'])"""
 )
-_CONTINUES = re.compile(r"\s[\\^`]\s*$")
-_SLOT = re.compile(r"<[\w][\w ./:|-]*>")
-_HERE_DOCUMENT = re.compile(r"<<-? *[\"']?(\w+)")
+_CONTINUES = regex(r"\s[\\^`]\s*$")
+_SLOT = regex(r"<[\w][\w ./:|-]*>")
+_HERE_DOCUMENT = regex(r"<<-? *[\"']?(\w+)")
 # What may stand before a command and leave it its arguments.
-_LAUNCHER = re.compile(r"\w+=.*|sudo|time|env|exec|uvx?|pipx|poetry|pdm|pipenv|pixi|hatch|run|tool")
-_FLAG = re.compile(r"--[A-Za-z][\w-]*(?==|$)")
-_INSTALLER = re.compile(r"pip[x3]?|uvx?|poetry|pdm")
-_REQUIREMENT = re.compile(r"([\w.-]+)\[([\w., -]+)\](?:>[^<]*)?")
-_STAND_IN = re.compile(
+_LAUNCHER = regex(r"\w+=.*|sudo|time|env|exec|uvx?|pipx|poetry|pdm|pipenv|pixi|hatch|run|tool")
+_FLAG = regex(r"--[A-Za-z][\w-]*(?==|$)")
+_INSTALLER = regex(r"pip[x3]?|uvx?|poetry|pdm")
+_REQUIREMENT = regex(r"([\w.-]+)\[([\w., -]+)\](?:>[^<]*)?")
+_STAND_IN = regex(
     r"(?:(?:my|your|some|other|another)[-_]?\w*|(?:extra|option|flag|feature|group|name|arg)s?"
     r"(?:[-_]?(?:\d|[a-c]|name))?|foo|bar|baz|x+|[._]+)",
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from llm_residue.formats.samples import Code, code_span_at
 from llm_residue.formats.sessions import PYTHON, example_blocks
 from llm_residue.formats.source import Passage
+from llm_residue.model.regex import regex
 from llm_residue.model.settings import Package
 from llm_residue.rules.names.declared import is_declared
 from llm_residue.rules.names.examples import invented_in_commands, invented_in_python
@@ -19,14 +20,14 @@ from llm_residue.rules.rule import Problem, Rule
 
 REACH = 300
 
-_DEFINITION = re.compile(r"^[ \t>+]*(?:(?:async )?def|class) (\w+)[(:]", re.MULTILINE)
-_STAND_IN = re.compile(
+_DEFINITION = regex(r"^[ \t>+]*(?:(?:async )?def|class) (\w+)[(:]", re.MULTILINE)
+_STAND_IN = regex(
     r"(?<=[a-z_])(?:XX|Xxx)|_xxx|^(?:function|method|class|module)_name$"
     r"|^(?:(?:sub_?)*(?:module|package)|foo|bar_?baz|foo_?bar|xyz|something)$"
     r"|^(?:(?:my|your)_|(?:My|Your)[A-Z])"
 )
-_FAILS_ON_PURPOSE = re.compile(r"\b(?:Import|ModuleNotFound)Error\b")
-_BEFORE_NAME = re.compile(r"(?:\A\s*[~@]?|[(\[,<|]\s*|=\s+|\b(?:await|raise|except|with)\s+)\Z")
+_FAILS_ON_PURPOSE = regex(r"\b(?:Import|ModuleNotFound)Error\b")
+_BEFORE_NAME = regex(r"(?:\A\s*[~@]?|[(\[,<|]\s*|=\s+|\b(?:await|raise|except|with)\s+)\Z")
 
 
 def find(page: Page, rule: Rule) -> list[Problem]:

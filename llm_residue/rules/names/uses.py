@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from llm_residue.formats.samples import Code
 from llm_residue.formats.sessions import Line
+from llm_residue.model.regex import regex
 from llm_residue.model.text import encode
 from llm_residue.rules.names.imports import python_imports
 from llm_residue.rules.names.occurrences import Word
@@ -28,14 +29,12 @@ REACH = 50  # the most lines of one call in a fragment
 
 Path = tuple[str, ...]
 
-_GOES_ON = re.compile(r"$|[\s#)\]}]|(?:else|elif|except|finally)\b")
-_ARGUMENTS_LEFT_OUT = re.compile(r"(?<=,)(\s*)\.\.\.(?=,?\s*(?:#.*\s*)?\))")
-_SLOT = re.compile(r"(?<=[=(, ])<[A-Za-z][A-Za-z _-]*>(?=\s*[,)]|$)", re.MULTILINE)
-_CALL_START = re.compile(
-    r"\s*+(?:@|[\w.]++ *= *|return |(?:async )?with )?(?:await )?(\w++)[\w.]*+\("
-)
-_PARENTHESIS = re.compile(r""""[^"]*"|'[^']*'|#.*|[()]""")
-_MAY_BE_BOUND = re.compile(r"(?:\b(?:def|class) +|(?<![\w.]))(\w++)(?![.(])|(?:def|class) +(\w+)")
+_GOES_ON = regex(r"$|[\s#)\]}]|(?:else|elif|except|finally)\b")
+_ARGUMENTS_LEFT_OUT = regex(r"(?<=,)(\s*)\.\.\.(?=,?\s*(?:#.*\s*)?\))")
+_SLOT = regex(r"(?<=[=(, ])<[A-Za-z][A-Za-z _-]*>(?=\s*[,)]|$)", re.MULTILINE)
+_CALL_START = regex(r"\s*+(?:@|[\w.]++ *= *|return |(?:async )?with )?(?:await )?(\w++)[\w.]*+\(")
+_PARENTHESIS = regex(r""""[^"]*"|'[^']*'|#.*|[()]""")
+_MAY_BE_BOUND = regex(r"(?:\b(?:def|class) +|(?<![\w.]))(\w++)(?![.(])|(?:def|class) +(\w+)")
 
 
 class Use(NamedTuple):

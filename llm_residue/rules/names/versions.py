@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from llm_residue.formats.samples import Code, code_blocks, comments_of
 from llm_residue.formats.source import Passage
 from llm_residue.model.finding import quote
+from llm_residue.model.regex import regex
 from llm_residue.rules.names.occurrences import Word, occurrences
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule
 
-_REMOVED_LINE = re.compile(r"^[ \t>]*-.*", re.MULTILINE)
+_REMOVED_LINE = regex(r"^[ \t>]*-.*", re.MULTILINE)
 
 Homes = Mapping[str, list[str]]  # the versions that have each name
 
