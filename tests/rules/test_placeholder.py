@@ -1,7 +1,7 @@
 import pytest
 from residue import found, table
 
-from llm_residue import fix_text
+from llm_residue import check_text, fix_text
 
 SLOTS = table(
     md=[
@@ -208,3 +208,18 @@ def test_a_slot_in_the_bold_label_of_a_button_is_part_of_that_label():
 )
 def test_a_page_that_only_resembles_a_prompt_or_template_keeps_its_slots(above):
     assert found("placeholder", f"{above}\n\nContact [Your Name].") == ["[Your Name]"]
+
+
+def test_a_changelog_may_keep_a_slot_above_its_newest_version():
+    slot = "- [Short description of the change]\n\n"
+    text = f"# Changes\n\n## Next\n\n{slot}## 2.1.0\n\n{slot}"
+    assert [one.line for one in check_text(text, "HISTORY.md")] == [9]
+    assert [one.line for one in check_text(text, "guide.md")] == [5, 9]
+    assert [one.line for one in check_text(f"# Changes\n\n{slot}", "HISTORY.md")] == [3]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("showcase.md", 0), ("kitchen-sink/lists.md", 0), ("demolition.md", 1)]
+)
+def test_filler_is_the_point_of_a_page_that_shows_a_theme(name, count):
+    assert len(check_text("- Lorem ipsum dolor sit amet.\n", name)) == count

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from llm_residue.formats.document import Document
 from llm_residue.formats.source import Passage
@@ -42,7 +42,11 @@ _ROLE_OPENERS = (r"You(?:\W+are\W+(?:an?|the)\b|r\W+(?:task|role))", r"Act\W+as\
 _FIXTURE_PATH = (
     r"/_*(?:fixtures?|test[-_]?(?:data|files|cases)|snapshots)_*/|(?<!/docs)/_*tests?_*/.+/"
 )
-_DEMO_PATH = r"/_*(?:tests?|examples?|demos?|samples?|stories|playground)_*/"
+_DEMO_PATH = (
+    r"/_*(?:tests?|examples?|demos?|samples?|stories|playground)_*/"
+    r"|/(?:demo|showcase|kitchen[-_]?sink|style[-_]?guide|typography)(?:/|\.\w+\Z)"
+)
+_CHANGELOG_PATH = r"/(?:change(?:s|log)|history|news|release[-_]?notes)\.\w+\Z"
 
 
 def meant_to_stay(match: Match) -> bool:
@@ -57,6 +61,8 @@ def in_template(match: Match) -> bool:
     # A web framework's templates are the pages that it publishes.
     if re.search(_TEMPLATE_PATH, path) and not path.endswith(".html"):
         return True
+    if re.search(_CHANGELOG_PATH, path) and _awaits_next_release(match):
+        return True
     if not _speaks_of_templates(match.document):
         return False
     opening = list(islice(match.document.blocks(), _OPENING))
@@ -70,6 +76,17 @@ def in_template(match: Match) -> bool:
         return False
     lead_in = next((block for block in _earlier(match) if not (block.listed or block.quoted)), None)
     return bool(lead_in and re.search(_GIVES_FORMAT, match.plain_text(lead_in)))
+
+
+def _awaits_next_release(match: Match) -> bool:
+    """Above its newest version, a changelog may keep a pattern for entries to come."""
+
+    def has_version(blocks: Iterator[Block]) -> bool:
+        headings = (block for block in blocks if block.role == "heading")
+        return any(re.search(r"\d\.\d", match.plain_text(block)) for block in headings)
+
+    above = chain([match.block], match.document.before(match.block))
+    return not has_version(above) and has_version(match.document.after(match.block))
 
 
 def in_prompt(match: Match) -> bool:

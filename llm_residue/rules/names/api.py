@@ -18,6 +18,7 @@ from llm_residue.rules.names.decorators import Keywords
 from llm_residue.rules.names.doubt import may_have
 from llm_residue.rules.names.invented import closest
 from llm_residue.rules.names.lazy import served
+from llm_residue.rules.names.module_files import module_files, text_of
 from llm_residue.rules.names.modules import (
     UNREADABLE,
     Member,
@@ -27,7 +28,6 @@ from llm_residue.rules.names.modules import (
     target_of,
 )
 from llm_residue.rules.names.origins import class_of, lineage, original, result_of
-from llm_residue.rules.names.packages import module_files, text_of
 from llm_residue.rules.names.signatures import keywords_of
 from llm_residue.rules.names.uses import CALLED, ENTERS
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from llm_residue.model.regex import regex
 from llm_residue.model.settings import Package
-from llm_residue.rules.names.packages import locate, module_files, text_of
+from llm_residue.rules.names.module_files import module_files, text_of
+from llm_residue.rules.names.packages import locate
 from llm_residue.rules.names.syntax import parse, strings
 
 REACH = 3  # how many imports may lie between a command's start and its parser

@@ -12,7 +12,7 @@ import griffe
 
 from llm_residue.model.errors import FileError
 from llm_residue.model.regex import regex
-from llm_residue.rules.names.packages import code_of
+from llm_residue.rules.names.module_files import code_of
 from llm_residue.rules.names.syntax import module_tree
 
 Member = griffe.Object | griffe.Alias

@@ -1,18 +1,14 @@
 """Find the packages that the settings name, without importing them."""
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from llm_residue.formats.source import read_source
-from llm_residue.model.errors import FileError, SettingsError
+from llm_residue.model.errors import SettingsError
 from llm_residue.model.settings import Package
-from llm_residue.model.text import BOM
 
 if TYPE_CHECKING:
     from llm_residue.rules.names.api import Api
@@ -45,26 +41,6 @@ def module_name(file: Path, package: Package) -> tuple[str, ...]:
         return ()
     parts = tuple(p for p in path.relative_to(top).with_suffix("").parts if p != "__init__")
     return parts if parts[:1] == (package.name.partition(".")[0],) else ()
-
-
-def module_files(top: str, folders: Sequence[Path]) -> dict[str, Path]:
-    """By dotted name. The first folder that has a module counts."""
-    return {
-        ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): path
-        for folder in reversed(folders)
-        for path in (*folder.glob(f"{top}/**/*.py"), *folder.glob(f"{top}.py"))
-    }
-
-
-def code_of(path: Path) -> str:
-    return read_source(path, "code:python").text.removeprefix(BOM).replace("\r\n", "\n")
-
-
-def text_of(path: Path) -> str:
-    """Empty for a file that cannot be read."""
-    with suppress(FileError):
-        return code_of(path)
-    return ""
 
 
 @lru_cache(maxsize=16)
