@@ -70,9 +70,9 @@ class Program(Document):
         return max(near, quote + 1), end + _REACH
 
     def _lead_in(self, comment: int) -> int:
-        """Where a comment's line starts, unless the code before it is minified."""
-        line = self.line_span(comment)[0]
-        return line if comment - line <= _REACH else comment - 1
+        """Where the spaces before a comment start. Any code further back may be in a string."""
+        near = max(comment - _REACH, 0)
+        return near + len(self.text[near:comment].rstrip(" \t"))
 
     def reread(self, text: str) -> Rereading:
         """All the code, and all the comments. A line of code follows, which no comment may take."""

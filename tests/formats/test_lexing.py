@@ -97,6 +97,14 @@ def test_a_token_amid_a_huge_line_is_fixed(middle):
     assert is_fixed  # a diff of such lines would take minutes
 
 
+@pytest.mark.parametrize("above", ["", "t = `\n`;", 'f(a,"b");' * 400], ids=["no", "open", "long"])
+@pytest.mark.parametrize("string", ["`b`", "b"])
+def test_no_fix_ends_a_comment_early(above, string):
+    text = f"{above}g({string}/* a *{ANYWHERE}/ b */);\n"
+    assert fix_text(text, "a.js") == text
+    assert fix_text(text.replace("a *", "a"), "a.js") == f"{above}g({string}/* a/ b */);\n"
+
+
 @pytest.mark.parametrize("code", ["// a\nf();\n", 'f(a,"b");' * 70_000], ids=["short", "huge"])
 def test_no_fix_turns_code_into_a_comment(code):
     text = f"{code}a /{ANYWHERE}/ b;\n// c\n"
