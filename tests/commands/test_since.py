@@ -204,6 +204,23 @@ def test_without_a_repository(project, error, monkeypatch):
     assert "not a git repository" in error("--since", "main")
 
 
+@pytest.mark.parametrize("steps", [5, 5_000])
+def test_a_moved_line_is_new_in_a_page_of_any_length(branch, project, since, steps):
+    middle = "".join(f"Step {n}.\n\n" for n in range(steps))
+    branch({"a.md": f"```\nThey run {OLD}.\n```\n\n{middle}They stop {OLD}.\n\nEnd.\n"})
+    project({"a.md": f"{middle}They stop {OLD}.\n\nThey run {OLD}.\n"})
+    assert since() == [("a.md", 2 * steps + 3, OLD)]
+
+
+def test_deleting_sections_of_a_long_page_makes_no_line_new(branch, project, since):
+    shared = f"One.\n\nTwo.\n\nThey run {OLD}.\n\nThree.\n\nFour.\n\n"
+    sections = [f"## Step {n}\n\n{shared}" for n in range(300)]
+    branch({"a.md": "".join(sections)})
+    del sections[::7]
+    project({"a.md": "".join(sections) + "End.\n"})
+    assert since() == []
+
+
 def test_many_edits_among_lines_that_repeat(branch, project, since):
     def page(token):
         return "".join(

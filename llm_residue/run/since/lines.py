@@ -1,10 +1,11 @@
 """Which lines of a file are as they were, and so which findings are old."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
-from itertools import chain, takewhile
-from operator import eq
+from itertools import pairwise, takewhile
+from operator import eq, itemgetter
 from typing import NamedTuple
 
 from llm_residue.formats.source import Passage, Source
@@ -14,6 +15,8 @@ from llm_residue.run.fix.apply import compatible_edits
 
 MOST_COMPARED = 20_000_000  # equal pairs times lines, which is difflib's worst case
 MOST_TRIES = 500  # to find the fixes that spare old lines. The others are not made
+
+Pair = tuple[int, int]  # a line's index before and after
 
 
 class Line(NamedTuple):
@@ -61,36 +64,55 @@ def _passing(findings: list[Finding], test: Callable[[list[Finding]], bool]) -> 
 def _changed(source: Source, earlier: Source) -> list[Line]:
     """A cell that has only moved is unchanged, so whole cells are paired first."""
     old, new = _lines(_unpaired(earlier, source)), _lines(_unpaired(source, earlier))
-    before, after = [line.text for line in old], [line.text for line in new]
-    # The comparison is slow on lines that repeat, so it gets only the stretch that differs.
-    head = _equal_start(before, after)
-    tail = _equal_start(before[head:][::-1], after[head:][::-1])
-    before, after = before[head : len(before) - tail], after[head : len(after) - tail]
-    copies = Counter(before)
-    is_slow = sum(copies[line] for line in after) * len(after) > MOST_COMPARED
-    return [new[head + i] for i in (_without_partner if is_slow else _out_of_step)(before, after)]
+    return [new[i] for i in _added([line.text for line in old], [line.text for line in new])]
 
 
-def _out_of_step(before: list[str], after: list[str]) -> list[int]:
-    steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    return [i for change, *_, first, last in steps if change != "equal" for i in range(first, last)]
+def _added(before: list[str], after: list[str]) -> Iterator[int]:
+    """The indexes in `after` of the lines that were added, edited or moved."""
+    waiting = [(before, after, 0)]
+    while waiting:
+        before, after, start = waiting.pop()
+        head = _equal_start(before, after)
+        tail = _equal_start(before[head:][::-1], after[head:][::-1])
+        before, after = before[head : len(before) - tail], after[head : len(after) - tail]
+        start += head
+        copies = Counter(before)
+        if sum(copies[line] for line in after) * len(after) <= MOST_COMPARED:
+            steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+            for change, *_, first, last in steps:
+                if change != "equal":
+                    yield from range(start + first, start + last)
+        else:  # too slow for difflib, which gets the stretches between lines that kept their order
+            kept = [(-1, -1), *_in_order(_partners(before, after)), (len(before), len(after))]
+            waiting += (
+                (before[old + 1 : old_end], after[new + 1 : new_end], start + new + 1)
+                for (old, new), (old_end, new_end) in pairwise(kept)
+                if new + 1 < new_end
+            )
 
 
-def _without_partner(before: list[str], after: list[str]) -> list[int]:
-    """Pair equal lines in linear time, first those whose neighbours are equal too."""
-    old, new = list(range(len(before))), list(range(len(after)))
-    for up, down in ((2, 2), (1, 1), (1, 0), (0, 1), (0, 0)):
-        free = defaultdict[tuple[str, ...], deque[int]](deque)
-        for i in old:
-            free[before[i], *before[max(i - up, 0) : i + down + 1]].append(i)
-        unpaired = []
-        for i in new:
-            if partners := free.get((after[i], *after[max(i - up, 0) : i + down + 1])):
-                partners.popleft()
-            else:
-                unpaired.append(i)
-        old, new = sorted(chain(*free.values())), unpaired
-    return new
+def _partners(before: list[str], after: list[str]) -> list[Pair]:
+    """The lines that each side has once. If there are none, the copies of each line in turn."""
+    places = defaultdict[str, tuple[list[int], list[int]]](lambda: ([], []))
+    for side, lines in enumerate((before, after)):
+        for index, line in enumerate(lines):
+            places[line][side].append(index)
+    unique = [(old[0], new[0]) for old, new in places.values() if len(old) == len(new) == 1]
+    return unique or [pair for both in places.values() for pair in zip(*both, strict=False)]
+
+
+def _in_order(pairs: list[Pair]) -> list[Pair]:
+    """As many pairs as can keep their order on both sides, found by patience sorting."""
+    ends: list[Pair] = []  # of the best run of one pair, of two, and so on
+    previous: dict[Pair, Pair | None] = {}
+    for pair in sorted(pairs, key=itemgetter(1)):
+        length = bisect_left(ends, pair)
+        previous[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    run = ends[-1:]
+    while earlier := previous[run[-1]]:
+        run.append(earlier)
+    return run[::-1]
 
 
 def _equal_start(first: list[str], second: list[str]) -> int:
