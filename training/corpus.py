@@ -13,6 +13,8 @@ from typing import NamedTuple
 from llm_residue.formats.outline import Outline, Piece, Place
 from llm_residue.formats.source import Passage
 from llm_residue.formats.table import format_of
+from llm_residue.rules.wording import weights as table
+from llm_residue.rules.wording.features import has_local_links, has_much_bold
 
 FOLDER = Path(__file__).parent
 MOST_FILES = 1000  # of a repository
@@ -45,9 +47,8 @@ class Paragraph(NamedTuple):
     is_residue: bool = False
     page: str = ""
     line: int = 0
-    breaks: int = 0  # on its page
+    signs: tuple[str, ...] = ()  # of its page
     label: Label | None = None
-    has_tags: bool = False  # its page
 
 
 def read_rows(name: str) -> list[list[str]]:
@@ -140,7 +141,7 @@ def _of_page(repository: Repository, path: str, text: str, own: list[Label]) -> 
     passage = Passage(text, format_of(path) or "markdown")
     outline = Outline(text, passage.format)
     chosen: dict[Piece | None, Label | None] = dict.fromkeys(sorted(outline.edges()))
-    has_tags, breaks = outline.has_tags, outline.break_count
+    signs = _signs(outline)
     seeded = random.Random(path)
     # Clean prose is scarcest in the languages that do not write in ASCII.
     is_foreign = len(text.encode()) > 1.01 * len(text)
@@ -161,10 +162,19 @@ def _of_page(repository: Repository, path: str, text: str, own: list[Label]) -> 
                 bool(known and known.label == "residue"),
                 f"{repository.name}/{path}",
                 passage.position(piece.start)[0],
-                breaks,
+                signs,
                 known,
-                has_tags,
             )
+
+
+def _signs(outline: Outline) -> tuple[str, ...]:
+    holds = {
+        table.BREAKS: outline.break_count >= table.FEWEST_BREAKS,
+        table.BOLD: has_much_bold(outline.text),
+        table.TAGS: outline.has_tags,
+        table.LINKS: has_local_links(outline.text),
+    }
+    return tuple(sign for sign in holds if holds[sign])
 
 
 def _outside_fences(text: str, offset: int) -> bool:

@@ -18,14 +18,14 @@ Array = np.ndarray[Any, Any]
 
 POINTS = 100  # the table's integers, to one unit of log odds
 FEWEST_OWNERS = 3
-FEWEST_OWNERS_IF_ONLY_CLEAN = 12
+LEAST_FOR_WORDS = 1.5  # in log odds. The scorer passes over a unit whose words score less
 MOST_WEIGHTS = 24_000
 FOLDS = 6
-ROUNDS = 2
-STEPS = 60  # of the optimiser, in each round
+ROUNDS = 3
+STEPS = 30  # of the optimiser, in each round
 PENALTY = 2.0  # on large weights
 OWNERS_SHARE = 25  # past this many positives, each of an owner's counts for less
-TRUST = {"label": 1.0, "kept": 2.5, "notes": 0.8, "example": 0.6, "pinned": 2.0}
+TRUST = {"label": 2.5, "kept": 2.5, "notes": 0.8, "example": 1.3, "pinned": 3.0}
 # This residue must pass with no sign from its page, so it is asked to score higher.
 MARGIN = {"pinned": 2.5}
 
@@ -53,9 +53,7 @@ class Data:
     def scores(self, weights: Array) -> tuple[Array, Array]:
         """Of each paragraph, and of each unit."""
         of_units = self.matrix @ weights
-        best = np.full(len(self.paragraphs), -99.0)
-        np.maximum.at(best, self.paragraph_of, of_units)
-        return best, of_units
+        return self._best(of_units), of_units
 
     def fit(self, usable: Array) -> Array:
         """Each round adds the clean text that fooled the last, and picks the units to blame."""
@@ -63,7 +61,7 @@ class Data:
         matrix = self.matrix[:, columns].tocsr()
         is_notes = self.source == "notes"
         is_known = ~is_notes & (self.source != "kept") | self.is_residue
-        drawn = np.random.default_rng(0).random(len(usable)) < 0.3
+        drawn = np.random.default_rng(0).random(len(usable)) < 0.1
         rows = (usable & (is_known | drawn))[self.paragraph_of]
         truth, trust = self.is_residue[self.paragraph_of], self.trust[self.paragraph_of]
         margin = self.margin[self.paragraph_of]
@@ -86,11 +84,19 @@ class Data:
         scores = np.full(len(self.paragraphs), -99.0)
         for fold in range(FOLDS):
             own = self.fold == fold
-            scores[own] = self.scores(self.fit(~own))[0][own]
+            weights = self.fit(~own)
+            of_words = self.matrix @ (weights * ~_is_setting(self.names))
+            of_units = np.where(of_words >= LEAST_FOR_WORDS, self.matrix @ weights, -99.0)
+            scores[own] = self._best(of_units)[own]
         return scores
 
+    def _best(self, of_units: Array) -> Array:
+        best = np.full(len(self.paragraphs), -99.0)
+        np.maximum.at(best, self.paragraph_of, of_units)
+        return best
+
     def _allowed(self, usable: Array) -> Array:
-        """A feature is in our own examples, or in the files of several owners."""
+        """A feature is in our own examples, or in residue and in the files of several owners."""
         rows = np.flatnonzero(usable[self.paragraph_of])
         of_rows = self.paragraph_of[rows]
         shape = (self.owner.max() + 1, self.matrix.shape[0])
@@ -98,8 +104,12 @@ class Data:
         owners = ((by_owner @ self.matrix) > 0).getnnz(axis=0)
         is_ours = self.matrix[rows[self.is_ours[of_rows]]].getnnz(axis=0) > 0
         in_residue = self.matrix[rows[self.is_residue[of_rows]]].getnnz(axis=0) > 0
-        fewest = np.where(in_residue, FEWEST_OWNERS, FEWEST_OWNERS_IF_ONLY_CLEAN)
-        return np.asarray(is_ours | (owners >= fewest))
+        is_common = owners >= FEWEST_OWNERS
+        return np.asarray(is_ours | is_common & (in_residue | _is_setting(self.names)))
+
+
+def _is_setting(names: Array) -> Array:
+    return np.array([name.startswith("[") for name in names])
 
 
 def _trust(paragraph: Paragraph, positives: int) -> float:

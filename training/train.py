@@ -9,15 +9,15 @@ import numpy as np
 from llm_residue.rules.wording import weights as table
 from training.corpus import Clones, Paragraph, paragraphs
 from training.examples import examples
-from training.model import POINTS, Array, Data
+from training.model import LEAST_FOR_WORDS, POINTS, Array, Data
 from training.screens import choose_cues, choose_gate
 
 # The signs from the page, in log odds. They were chosen on the cross-validation.
-BREAKS, TAGS, COMPANY, COMPANY_FROM = 1.5, -2.0, 2.0, -0.5
-LEAST_FOR_WORDS = 2.5
-FILES_TO_AN_ALARM = 2000
+SIGNS = {table.BREAKS: 1.5, table.BOLD: 1.0, table.TAGS: -2.0, table.LINKS: -1.5}
+COMPANY, COMPANY_FROM = 2.0, -0.5
+FILES_TO_AN_ALARM = 3000
 FILES_TO_A_NOTE = 60
-LEANING = 15  # the least weight of a cue, or of a word of the gate
+LEAST_FOR_CUE, LEAST_FOR_GATE = 15, 30  # the weight of a run of words
 
 HEADER = """\
 Written by `python -m training.train`. Edit the examples or the labels, not this file.
@@ -39,7 +39,7 @@ def with_signs(found: list[Paragraph], scores: Array) -> Array:
         if found[index].place.is_edge:
             pages[found[index].page].append(int(index))
     has_company = [any(other != i for other in pages[one.page]) for i, one in enumerate(found)]
-    for_page = [BREAKS * (one.breaks >= table.FEWEST_BREAKS) + TAGS * one.has_tags for one in found]
+    for_page = [sum(SIGNS[sign] for sign in one.signs) for one in found]
     return np.asarray(scores + COMPANY * np.array(has_company) + for_page)
 
 
@@ -63,8 +63,7 @@ def write_table(data: Data, tested: Array, kept_files: int) -> None:
         table.BIAS: named[table.BIAS] - sure,
         table.DOUBT: doubtful - sure,
         table.LEAST_FOR_WORDS: LEAST_FOR_WORDS,
-        table.BREAKS: BREAKS,
-        table.TAGS: TAGS,
+        **SIGNS,
         table.COMPANY: COMPANY,
         table.COMPANY_FROM: COMPANY_FROM - sure,
     }
@@ -74,8 +73,12 @@ def write_table(data: Data, tested: Array, kept_files: int) -> None:
     residue = [one for one in data.paragraphs if one.is_residue]
     clean = [one for one in data.paragraphs if one.source == "kept" and not one.is_residue]
     ours = data.matrix[data.is_ours[data.paragraph_of]].getnnz(axis=0) > 0
-    leaning = {name for name in data.names[ours] if points[name] >= LEANING}
-    cues, gate = (choose(residue, clean, leaning) for choose in (choose_cues, choose_gate))
+
+    def leaning(least: int) -> set[str]:
+        return {name for name in data.names[ours] if points[name] >= least}
+
+    cues = choose_cues(residue, clean, leaning(LEAST_FOR_CUE))
+    gate = choose_gate(residue, clean, leaning(LEAST_FOR_GATE))
     parts = [
         [HEADER],
         ["Away from a page's edges, only a sentence with one of these cues is scored:", *cues],

@@ -597,4 +597,5 @@ def test_a_colon_at_the_end_of_a_cell_leads_into_the_next(mark, found):
 def test_only_the_first_cell_is_the_top_of_a_notebook():
     cell = {"cell_type": "markdown", "metadata": {}, "source": "Great, here is the overview."}
     notebook = {"cells": [cell, cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    assert [finding.cell for finding in check_text(json.dumps(notebook), "a.ipynb")] == [1]
+    found = check_text(json.dumps(notebook), "a.ipynb")
+    assert [one.cell for one in found if "at the start of the page" in one.message] == [1]

@@ -7,8 +7,11 @@ import pytest
 
 from llm_residue import Settings, check_text
 from llm_residue.commands.cli import main
+from llm_residue.formats.fold import Folded
+from llm_residue.formats.outline import Outline
 from llm_residue.formats.sentences import words
 from llm_residue.rules.wording import weights
+from llm_residue.rules.wording.scorer import Screening
 
 BODY = "# Kiln\n\nKiln logs each firing.\n\n## Use\n\nRun it.\n\n"
 PASTED = "# Glaze\n\n" + "".join(f"## Part {n}\n\nGlaze is glass.\n\n---\n\n" for n in range(3))
@@ -105,6 +108,31 @@ def test_the_message_names_the_words_and_the_place():
     assert sentence == f'"{OFFER}"'
     assert grounds.split('"')[1] in OFFER
     assert "at the end of the page, on a page with breaks between its sections" in grounds
+
+
+@pytest.mark.parametrize(
+    ("line", "sign"),
+    [
+        ("**Cone** " * 6, weights.BOLD),
+        ("See [glazes](glazes.md).", weights.LINKS),
+        ("**Cone** " * 5, None),
+        ("**Cone** " * 6 + "Glaze is glass. " * 300, None),
+        ("See [glazes](https://example.org/) and [use](#use).", None),
+    ],
+    ids=["bold", "local link", "little bold", "sparse bold", "other links"],
+)
+def test_a_sign_from_the_page_adds_its_weight(line, sign):
+    def score(line):
+        text = f"{BODY}{line}\n\nFire it.\n\nCool it.\n\n{OFFER}\n"
+        screening = Screening(Folded(text), Outline(text, "markdown"), is_thorough=True)
+        return max(verdict.score for verdict in screening.passing(screening.suspects))
+
+    assert score(line) - score("Load it.") == (weights.weights(True)[sign] if sign else 0)
+
+
+def test_the_message_names_bold_text():
+    [finding] = found(f"{BODY}{'**Cone** ' * 6}\n\n{OFFER}\n")
+    assert "on a page with much bold text" in finding.message
 
 
 def test_prose_above_front_matter_is_found_in_any_language():

@@ -1,7 +1,7 @@
 """Ask the parser and the context tests about what the screen found. Each sentence counts once."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterator
 
 from llm_residue.formats.fold import spelling
@@ -82,8 +82,10 @@ def _scored(
     page: Page, rule: Rule, passage: Passage, screening: Screening, others: list[Problem]
 ) -> Iterator[tuple[Match, Problem]]:
     offsets = [problem.start for problem in others]
-    if _is_error_page(passage) or not screening.passing(screening.suspects, offsets):
+    if _is_error_page(passage) or not (high := screening.passing(screening.suspects, offsets)):
         return
+    sure = (verdict.suspect.unit.sentences for verdict in high if verdict.score >= 0)
+    alone = {unit[0].start for unit in sure if len(unit) == 1}
     blamed = {s.start: s for one in screening.suspects for s in _to_blame(one.unit)}
     spans = {start: telling_words(passage.text, blamed[start]) for start in sorted(blamed)}
     taken = sorted((problem.start, problem.end) for problem in others)
@@ -95,7 +97,9 @@ def _scored(
     for start, span in spans.items():
         if (match := said.get(span[0])) and not _answers(match, blamed[start], ends):
             matches[start] = match
-            ends.insert(bisect_left(ends, blamed[start].end), blamed[start].end)
+            # A question that passes only beside its answer may be the page's own.
+            if start in alone or closing_mark(blamed[start].words) != "?":
+                insort(ends, blamed[start].end)
 
     def stands(suspect: Suspect) -> bool:
         is_said = all(sentence.start in matches for sentence in _to_blame(suspect.unit))

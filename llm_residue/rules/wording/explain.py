@@ -46,6 +46,7 @@ def grounds(verdict: Verdict) -> str:
     signs = [
         *(["more such wording"] if verdict.has_company else ()),
         *(["breaks between its sections"] if verdict.has_breaks else ()),
+        *(["much bold text"] if verdict.has_bold else ()),
     ]
     where = _where(verdict.suspect.place)
     return f"{where}, on a page with {' and '.join(signs)}" if signs else where

@@ -9,9 +9,12 @@ from typing import NamedTuple
 from llm_residue.formats.fold import Folded
 from llm_residue.formats.outline import Place
 from llm_residue.formats.sentences import has_address, has_bold, sentences, words
+from llm_residue.model.regex import regex
 
 START, END = "^", "$"  # of a sentence
 _FEWEST_WORDS = 3  # with its marks. Anything shorter is a label
+_FEWEST_BOLD, _CHARACTERS_TO_A_BOLD = 6, 600
+_LOCAL_LINK = regex(r"\]\((?!#|http)")
 
 
 class Sentence(NamedTuple):
@@ -106,3 +109,13 @@ def setting(unit: Unit, place: Place, paragraph: str) -> list[str]:
     if has_address(paragraph):
         facts.append("has link")
     return [f"[{fact}]" for fact in facts]
+
+
+def has_much_bold(page: str) -> bool:
+    """As a chat reply has."""
+    return page.count("**") // 2 >= max(_FEWEST_BOLD, len(page) / _CHARACTERS_TO_A_BOLD)
+
+
+def has_local_links(page: str) -> bool:
+    """A chat model knows none of the site's other pages or pictures."""
+    return bool(_LOCAL_LINK.search(page))

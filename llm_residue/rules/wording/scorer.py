@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -14,7 +14,15 @@ from llm_residue.formats.outline import Outline, Piece, Place
 from llm_residue.formats.sentences import DENSE_FROM, EMOJI_FROM, other_spellings
 from llm_residue.rules.forms.notation import options
 from llm_residue.rules.wording import weights as table
-from llm_residue.rules.wording.features import Sentence, Unit, setting, share, units
+from llm_residue.rules.wording.features import (
+    Sentence,
+    Unit,
+    has_local_links,
+    has_much_bold,
+    setting,
+    share,
+    units,
+)
 from llm_residue.rules.wording.weights import screens, weights
 
 _SPLITS_WORDS = bytes(c if chr(c).isalpha() or c > 127 else 32 for c in range(256))
@@ -34,6 +42,7 @@ class Verdict(NamedTuple):
     score: int  # below zero, it is only doubtful
     has_company: bool
     has_breaks: bool
+    has_bold: bool
 
 
 class Screening:
@@ -57,20 +66,23 @@ class Screening:
         at_edges = {text[one.piece.start : one.piece.end] for one in high if one.place.is_edge}
         company = sorted(others)
         has_breaks = self.outline.break_count >= table.FEWEST_BREAKS
+        has_bold = has_much_bold(text)
         verdicts = []
         for suspect in suspects:
             start, end, _ = suspect.piece
             has_company = bool(company) and (company[0] < start or company[-1] >= end)
             has_company |= any(other != text[start:end] for other in at_edges)
             score = suspect.score + has_breaks * weight[table.BREAKS]
-            score += has_company * weight[table.COMPANY]
-            # Tags only count against residue, and take a search of the whole page.
-            if (
-                score >= least
-                and (score := score + self.outline.has_tags * weight[table.TAGS]) >= least
-            ):
-                verdicts.append(Verdict(suspect, score, has_company, has_breaks))
+            score += has_company * weight[table.COMPANY] + has_bold * weight[table.BOLD]
+            if score >= least and (score := score + self._against) >= least:
+                verdicts.append(Verdict(suspect, score, has_company, has_breaks, has_bold))
         return verdicts
+
+    @cached_property
+    def _against(self) -> int:
+        """The signs that only count against residue. Each takes a search of the whole page."""
+        weight, has_links = weights(True), has_local_links(self.outline.text)
+        return self.outline.has_tags * weight[table.TAGS] + has_links * weight[table.LINKS]
 
 
 def word_score(sentence: Sentence) -> int:

@@ -12,6 +12,8 @@ DOUBT = "[doubtful from]"  # the least score of a note
 LEAST_FOR_WORDS = "[least for words]"  # no place makes up for words that score less
 # The signs from the rest of the page.
 TAGS = "[page has tags]"
+LINKS = "[page has local links]"
+BOLD = "[page has much bold]"
 BREAKS = "[page has breaks]"
 COMPANY = "[page has more]"
 COMPANY_FROM = "[more from]"  # the least score at which a paragraph is such a sign
