@@ -14,7 +14,7 @@ from llm_residue.model.text import Span, line_starts
 
 PART = 200_000  # characters. A longer page is parsed only round what may be a finding
 
-_REACH = 20_000  # characters
+_REACH = 20_000  # characters that are read round an edit in a huge block, or at a table's top
 CODE_TAGS = {"code", "kbd", "samp", "tt", "var"}
 _INLINE_TAGS = CODE_TAGS | {
     *("a", "abbr", "b", "br", "cite", "del", "em", "font", "i", "img", "ins", "mark", "q", "s"),
@@ -46,8 +46,9 @@ _TAG_END = any_number(r"""[^>=]++|=\s*(?:"[^"]*"|'[^']*')?""") + ">"
 _TEXT_OR_NOTE = r"[^<]++|<(?![a-z/!?])|<!--.*?-->|<(?!!--)[!?][^>]*>"
 _NESTING_TAG = rf"</?(?:{'|'.join([*_CONTAINERS, *_CODE_BLOCKS])})[\s/>]"
 _INLINE_TAG = rf"</(?:{'|'.join(_INLINE_TAGS)})\s*>"
-# Up to the next tag that nests or, after many others, one that closes a block.
-_STRIDE = regex(
+# The next tag of a list, quote, table or code block. After 100 other tags and texts, one that
+# closes any block will do.
+_NEXT_TAG = regex(
     rf"(?>(?>{_TEXT_OR_NOTE}|(?!{_NESTING_TAG})</?[a-z]{_TAG_END}){{0,100}})"
     + any_number(rf"{_TEXT_OR_NOTE}|{_INLINE_TAG}|(?!{_NESTING_TAG})<[a-z]{_TAG_END}")
     + rf"(?P<tag><(?P<closes>/?)(?P<name>[a-z][^\s/>]*+){_TAG_END})",
@@ -128,24 +129,14 @@ class Html(Document):
     reads_in_linear_time = True
 
     def _part_starts(self) -> Sequence[int]:
-        return [0, *self._restarts]
+        return [0, *self._html.restarts]
 
     def _parse(self, start: int, end: int) -> Iterator[Block]:
-        containers, table = self._restarts[start] if start else ([None], 0)
-        nesting = _Nesting([*containers], self._containers)
-        if table < start:
-            head = _Nesting([None], {})
-            list(_blocks(self.text[table : min(table + _REACH, start)], table, head))
-            nesting.headers = head.headers
-        return _blocks(self.text[start:end], start, nesting)
+        return self._html.blocks(start, end)
 
     @cached_property
-    def _restarts(self) -> "dict[int, _Restart]":
-        return _restarts(self.text, self._containers) if len(self.text) > PART else {}
-
-    @cached_property
-    def _containers(self) -> dict[int, Container]:
-        return {}
+    def _html(self) -> "HtmlParts":
+        return HtmlParts(self.text, 0, len(self.text))
 
     def _render(self, block: Block) -> str:
         return rendered_html(self.text_of(block))
@@ -235,30 +226,47 @@ def _blocks(text: str, offset: int, nesting: _Nesting) -> Iterator[Block]:
 
 class _Restart(NamedTuple):
     containers: list[Container | None]
-    table: int  # where the headers start, if any count here
+    table: int  # where the open table starts, or the restart itself if none is open
 
 
-def _restarts(text: str, known: dict[int, Container]) -> dict[int, _Restart]:
-    """At tags that close a block, or a table's row, outside comments and blocks of code."""
-    restarts = {}
-    nesting = _Nesting([None], known)
-    position = last = 0
-    table = None
-    while found := _STRIDE.match(text, position):
-        (start, position), name = found.span("tag"), found["name"].lower()
-        closes_block = found["closes"] and name not in _INLINE_TAGS
-        if closes_block and start - last >= PART and (table is None or name == "tr"):
-            restarts[last := start] = _Restart(
-                [*nesting.containers], start if table is None else table
-            )
-        if name in _CONTAINERS:
-            nesting.enter_or_leave(name, not found["closes"], start)
-        if name == "table":
-            table = None if found["closes"] and len(nesting.containers) == 1 else start
-        elif name in _CODE_BLOCKS and not found["closes"]:
-            closer = re.compile(rf"</{name}\s*>", re.IGNORECASE).search(text, position)
-            position = closer.end() if closer else len(text)
-    return restarts
+class HtmlParts:
+    """A stretch of HTML. If it is long, the parser can start afresh at its `restarts`."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text, self._span = text, (start, end)
+        self._containers: dict[int, Container] = {}
+
+    def blocks(self, start: int, end: int) -> Iterator[Block]:
+        """From the stretch's start, or from a restart."""
+        containers, table = self.restarts[start] if start > self._span[0] else ([None], start)
+        nesting = _Nesting([*containers], self._containers)
+        if table < start:  # the top of the table has its headers
+            head = _Nesting([None], {})
+            list(_blocks(self._text[table : min(table + _REACH, start)], table, head))
+            nesting.headers = head.headers
+        return _blocks(self._text[start:end], start, nesting)
+
+    @cached_property
+    def restarts(self) -> dict[int, _Restart]:
+        """At tags that close a block, or a table's row, outside comments and blocks of code."""
+        restarts = {}
+        nesting = _Nesting([None], self._containers)
+        position, end = self._span
+        last, table = position, None
+        while end - last > PART and (found := _NEXT_TAG.match(self._text, position, end)):
+            (start, position), name = found.span("tag"), found["name"].lower()
+            closes_block = found["closes"] and name not in _INLINE_TAGS
+            if closes_block and start - last >= PART and (table is None or name == "tr"):
+                restarts[start] = _Restart([*nesting.containers], start if table is None else table)
+                last = start
+            if name in _CONTAINERS:
+                nesting.enter_or_leave(name, not found["closes"], start)
+            if name == "table":
+                table = None if found["closes"] and len(nesting.containers) == 1 else start
+            elif name in _CODE_BLOCKS and not found["closes"]:
+                closer = re.compile(rf"</{name}\s*>", re.I).search(self._text, position, end)
+                position = closer.end() if closer else end
+        return restarts
 
 
 def _runs(text: str) -> Iterator[tuple[str, int, int, int, list[Span]]]:

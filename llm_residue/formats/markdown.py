@@ -6,13 +6,14 @@ from functools import cached_property, partial
 from html import escape
 from itertools import pairwise
 
+from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
 from llm_residue.formats import fences
 from llm_residue.formats.comments import Comment
 from llm_residue.formats.directives import holds_code, is_opaque
 from llm_residue.formats.document import Document
-from llm_residue.formats.html import html_blocks, rendered_html
+from llm_residue.formats.html import PART, HtmlParts, html_blocks, rendered_html
 from llm_residue.formats.markdown_inline import markdown_regions, mdx_regions, rendered
 from llm_residue.formats.markdown_parser import MARKER, MAX_NESTING, block_tokens, too_deep
 from llm_residue.formats.prose import margin_of
@@ -29,6 +30,7 @@ _RAW_HTML = regex(r"\s*(?:\{=html\}|\{raw\} +html)\s*")
 _DIRECTIVE = regex(r"\s*\{([\w:-]+)\}\s*(\S*)")
 _LANGUAGE = regex(r"[\s{.]*([\w+#-]*)")
 _MARKDOWN_INSIDE = regex(r"[ \t]*<[^<>\n]*\smarkdown\b")
+_CLOSES_BLOCK = regex(rf"(?i)</(?:{'|'.join(block_names)})[\s>]")
 _COMMENT_DEFINITION = regex(r"[\s>]*\[[^\]]*\]:\s*(?:#|<>)\s")
 _MDX_STATEMENT = regex(r"(?:import|export)\s")
 _INLINE_ROLES: dict[str, Role] = {
@@ -76,7 +78,30 @@ class Markdown(Document):
     def _part_starts(self) -> Sequence[int]:
         cuts = (fence.resumes for fence in self.broken_fences if 0 < fence.resumes < len(self.text))
         stretches = pairwise([0, *cuts, len(self.text)])
-        return [start for stretch in stretches for start in self._restarts(*stretch)]
+        starts = [start for stretch in stretches for start in self._restarts(*stretch)]
+        for start, end in pairwise([*starts, len(self.text)]):
+            if end - start > PART and (html := self._html_at(start, end)):
+                # Only at these tags does a line open a block of HTML again.
+                inner = (at for at in html.restarts if _CLOSES_BLOCK.match(self.text, at))
+                self.long_html |= dict.fromkeys([start, *inner], html)
+        return sorted({*starts, *self.long_html})
+
+    @cached_property
+    def long_html(self) -> dict[int, HtmlParts]:
+        """By the start of each part that lies in it. `_part_starts` fills this."""
+        return {}
+
+    def _html_at(self, start: int, end: int) -> HtmlParts | None:
+        """The block that opens a part, if it is HTML with no Markdown inside."""
+        if not self.text.startswith("<", start):
+            return None
+        first = block_tokens(self.text[start:end], isinstance(self, Mdx))[0]
+        html = first.content
+        has_own_rules = (
+            "`" in html or _MARKDOWN_INSIDE.match(html) or LONG_OPENER.match(f"\n{html}")
+        )
+        is_plain = first.type == "html_block" and not has_own_rules
+        return HtmlParts(self.text, start, start + len(html)) if is_plain else None
 
     def _restarts(self, start: int, end: int) -> Sequence[int]:
         found = markdown_restarts(self.text[start:end], max(self._body - start, 0))
@@ -184,6 +209,7 @@ class _Reader:
 
     def __init__(self, page: Markdown, start: int, end: int) -> None:
         self.text = page.text
+        self.long_html = page.long_html
         self.is_mdx = isinstance(page, Mdx)
         self.has_directives = page.has_directives
         self.inline = mdx_regions if self.is_mdx else markdown_regions
@@ -254,6 +280,8 @@ class _Reader:
             yield block._replace(role="hidden" if is_comment else "target")
         elif token.type == "marker":
             yield block._replace(inline=self.inline)
+        elif start in self.long_html:
+            yield from self.long_html[start].blocks(start, end)
         elif _MARKDOWN_INSIDE.match(token.content):
             yield block._replace(end=self.line_starts[line + 1] - 1, inline=self.inline)
             yield from self.blocks(token.content.partition("\n")[2], line + 1, parent, depth + 1)

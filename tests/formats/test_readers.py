@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pages import MARKUP, pages
 
-from llm_residue import FileError, check_text
+from llm_residue import FileError, check_text, fix_text
 
 TOKEN = "[cite: 12]"
 
@@ -161,19 +161,23 @@ def test_a_notebook_cell_has_no_front_matter():
     assert [f.line for f in check_text(json.dumps({"cells": [cell]}), "a.ipynb")] == [4]
 
 
-def test_long_html_is_read_in_parts_as_it_is_whole(monkeypatch):
-    from llm_residue.formats import html
+@pytest.mark.parametrize("format", ["html", "markdown"])
+def test_long_html_is_read_in_parts_as_it_is_whole(monkeypatch, format):
+    from llm_residue.formats import html, markdown
+    from llm_residue.formats.table import read_document
 
     paragraphs = "<p>One <code><b>two</b></code></p>" * 40
     rows = "<tr><td><p>a</p><td><ul><li>b<li>c</ul></tr>" * 40
     page = (
+        f"Above\n\n{paragraphs}<my-box>{paragraphs}</my-box>\n"
         f"{paragraphs}<!-- {paragraphs} --><div title='{paragraphs}'><pre>{paragraphs}</pre>"
         f"<table><tr><th>A<th>B</tr>{rows}</table><script>{paragraphs}</script>"
         f"<blockquote><ol><li>{paragraphs}</li><li>{paragraphs}</ol></blockquote>{paragraphs}"
+        f"\n\n    code\n\n- {paragraphs}\n\n<div markdown>\n{paragraphs}\n\n<p>`a`{paragraphs}"
     )
 
     def read():
-        document, numbers, blocks = html.Html(page, "html"), {}, []
+        document, numbers, blocks = read_document(page, format), {}, []
         for block in document.blocks():
             place = [numbers.setdefault(one, len(numbers)) for one in block.containers()]
             blocks.append((*block[:3], block.header, document.regions(block), place))
@@ -181,6 +185,16 @@ def test_long_html_is_read_in_parts_as_it_is_whole(monkeypatch):
 
     whole = read()[1]
     monkeypatch.setattr(html, "PART", 1)
+    monkeypatch.setattr(markdown, "PART", 1)
     document, in_parts = read()
     assert len(document._part_starts()) > 40
     assert in_parts == whole
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.html"])
+def test_a_token_amid_a_long_table_is_found_and_fixed(name):
+    rows = "<tr><td>Kept</td><td><b>for days</b></td></tr>" * 5_000
+    page = f"<table>{rows}<tr><td>a @@.<td><code>%%</code></tr>{rows}</table>\n\nb @@.\n"
+    page = page.replace("%%", TOKEN)
+    is_fixed = fix_text(page.replace("@@", TOKEN), name) == page.replace(" @@", "")
+    assert is_fixed  # a diff of such lines would take minutes
