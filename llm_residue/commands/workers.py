@@ -22,7 +22,7 @@ BATCH_BYTES = 250_000
 BYTES_PER_FILE = 2_000  # opening a file costs about as much as screening this much text
 BATCHES_TO_PAY = 12
 MOST_WORKERS = 8
-LONGEST_SENT = 2_000_000  # bytes of a file that a worker mends, since its answer waits in memory
+LONGEST_SENT = 2_000_000  # bytes. A worker mends no longer file, as its answers wait in memory
 
 
 class Checked(NamedTuple):
@@ -94,7 +94,7 @@ def _answers(scope: Scope, mender: Mender | None, longest: int, batch: list[Job]
     for number, source, settings, answer in with_findings:
         with _noting_error(answers, number, source.path):
             findings, mended = scope.marked(source, answer.findings), None
-            # The findings count all the same. The command tries again, and names the cause.
+            # If mending fails the findings still count. The command retries, and names the cause.
             with suppress(FileError, MemoryError):
                 if mender and mender.has_work(findings) and len(source.data) <= longest:
                     mended = mender.mended(source, settings, findings)

@@ -64,7 +64,8 @@ class Program(Document):
             bottom = comments[last + 1][1] + 1
         if bottom - top <= _LONGEST_CODE:
             return top, bottom
-        # After a quote the text is read as code, where an edit can join the most marks.
+        # Start after a quote, so that the span is read as code even if it is in a string. That is
+        # the stricter test, since only in code can an edit make `//` or the like.
         near = max(start - _REACH, 0)
         quote = max(self.text.rfind(quote, near, start) for quote in "\"'`")
         return max(near, quote + 1), end + _REACH

@@ -55,7 +55,7 @@ def may_hold_cells(text: str, format: str, is_cell: bool) -> bool:
 
 
 def may_break_lines(text: str, format: str, is_cell: bool) -> bool:
-    """Whether marks may stand between the lines of an embedded text, and so part its phrases."""
+    """Whether a `#` or a quote may stand between an embedded text's lines, and split a phrase."""
     if format in MARKDOWN_FORMATS and not is_cell:
         return bool(_chunk_kind(text, format))
     return format == CATALOG or may_hold_cells(text, format, is_cell)

@@ -175,7 +175,7 @@ class _Nesting:
     """What is open at a place in a page, and the headers of the table there."""
 
     def __init__(self, containers: list[Container | None], known: dict[int, Container]) -> None:
-        self.containers = containers  # the first is not ours to leave
+        self.containers = containers  # the first is outside this HTML, so no tag closes it
         self.headers: list[str] = []
         self._known = known  # by offset, so that all parts of a page agree on them
 

@@ -25,13 +25,14 @@ _SCALAR = rf"{_STRING}|-?\d[\d.eE+-]*+|true|false|null|NaN|-?Infinity"
 
 
 class LargeNotebook(Source):
-    """Reads an abridged text, and gives offsets and lines in the whole file."""
+    """Reads the JSON with its outputs cut out, and gives offsets and lines in the whole file."""
 
     def __init__(self, data: bytes, path: Path, format: str) -> None:
         self.data = data
         self._cuts = [found.span(1) for found in _bulk().finditer(data)]
         edges = [0, *(edge for cut in self._cuts for edge in cut), len(data)]
         kept = [decode(data[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        # Where each cut was made in the text that is read.
         self._seams = list(accumulate(map(len, kept[:-1])))
         try:
             super().__init__("".join(kept), path, format)
@@ -48,6 +49,7 @@ class LargeNotebook(Source):
         start = 0
         for piece in self._pieces(0, len(self.data)):
             end = start + len(piece)
+            # An edit over a piece's edge deletes in both pieces, and inserts in the first.
             own = (
                 Edit(max(first - start, 0), min(last, end) - start, text * (first >= start))
                 for first, last, text, _ in edits
@@ -77,7 +79,7 @@ class LargeNotebook(Source):
 
     @cached_property
     def _characters_cut(self) -> list[int]:
-        """Before the first seam, the second, and so on."""
+        """How many are missing after no cut, after one, after two, and so on."""
         return [0, *accumulate(sum(map(len, self._pieces(*cut))) for cut in self._cuts)]
 
     @cached_property
@@ -91,7 +93,10 @@ class LargeNotebook(Source):
 
 @cache
 def _bulk() -> re.Pattern[bytes]:
-    """What no rule reads. JSON that a conflict or a lost line has broken stays, for its error."""
+    """Its group is the inside of outputs, attachments or widgets, which no rule reads.
+
+    JSON that a conflict or a lost line has broken does not match, so it still gets its error.
+    """
     value = _SCALAR
     for _ in range(_DEEPEST):
         items = any_number(rf"(?:{value}){_SPACE}(?:[,:]{_SPACE}(?![\]}}])|(?=[\]}}]))")

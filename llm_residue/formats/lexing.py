@@ -28,7 +28,7 @@ def lexed_comments(text: str, language: str) -> Iterator[Span]:
     if language in ("jsx", "tsx", "javascript"):
         # Pygments would start a string at an apostrophe in an element's text, and lose comments.
         text = _APOSTROPHE.sub("_", text)
-    if f"code:{language}" not in SOURCE_FILES.values():  # its marks may be any others
+    if f"code:{language}" not in SOURCE_FILES.values():  # short cuts are tested for these only
         return _comments(text, _lexer(language))
     short = shortened(text, partial(_slash_opens, language))
     _lexed[language] += len(short.text)
@@ -72,6 +72,7 @@ def _lexer(language: str) -> Any:
 @cache
 def _striding_lexer(language: str) -> Any:
     lexer: Any = get_lexer_by_name(language)
-    if table := getattr(lexer, "_tokens", None):  # the lexer of makefiles has none
+    # The table is private. A lexer without it, as that of makefiles, only takes no strides.
+    if table := getattr(lexer, "_tokens", None):
         lexer._tokens = Strides(table, lambda token: _kind(token) == "code")
     return lexer

@@ -1,6 +1,9 @@
 """Shorten the lines of minified code and of data, so that a slow lexer soon finds their comments.
 
-What is left out opens and closes nothing, whether it stands in code, a string or a comment.
+A cut must leave the lexer in the state that it would have had, though we do not know whether the
+cut lies in code, a string or a comment. So only these go: the middle of a repeated unit, items of a
+list whose brackets and quotes all close, and stretches without a mark. A mark is a character that
+can open or close something.
 """
 
 import re
@@ -19,12 +22,14 @@ _DEEPEST_GROUP = 4
 _QUOTES = "\"'`"
 # What can open or close a string, a comment, a pattern, or the code inside a string.
 _MARKS = rf"{_QUOTES}/\\#()\[\]{{}}<?-"
-# These count only in `--`, `?>`, and where a heredoc or a tag with attributes opens.
+# `-`, `?` and `<` are marks only in `--`, in `?>`, and where a heredoc or a tag with attributes
+# opens. This matches them everywhere else.
 _HARMLESS_MARK = regex(r"-(?<!--)(?!-)|\?(?!>)|<(?!<[-~<]? ?[\"']?[A-Za-z_]{2}|[A-Za-z][\w.]* )")
 _LONE_SLASH = regex(r"/(?<![/*]/)(?![/*])")
 _PLAIN = rf"[^{_MARKS}]++"
 _ADDRESS = r"[\w.:/#?&=%+~@-]++"
-_EMPTY_OF_MARKS = "|".join(
+# A string that holds no marks, or an address.
+_SIMPLE_STRING = "|".join(
     f"{q}(?!{q}{q})(?:{any_number(_PLAIN)}|{_ADDRESS}){q}(?!{q}{q})" for q in _QUOTES
 )
 _STRING = "|".join(q + f"(?!{q}{q})" + any_number(rf"[^{q}\\]++|\\.") + q for q in "\"'")
@@ -36,6 +41,7 @@ def shortened(code: str, slash_opens: Callable[[], bool] = lambda: True) -> Mapp
     short = MappedText(code, (Edit(*cut) for cut in repeats))
     for cuts, length in ((_inert, LONG_LINE), (_data, DATA_LINE)):
         if lines := list(_longer_lines(short.text, length)):
+            # Cuts are sought in a copy where what opens nothing is a plain operator.
             read = _HARMLESS_MARK.sub("+", short.text)
             read = read if slash_opens() else _LONE_SLASH.sub("+", read)
             short = MappedText(short, (Edit(*cut) for line in lines for cut in cuts(read, *line)))
@@ -43,21 +49,21 @@ def shortened(code: str, slash_opens: Callable[[], bool] = lambda: True) -> Mapp
 
 
 def _longer_lines(code: str, length: int) -> Iterator[Span]:
-    """Each without its last character, so that a comment which runs to the end still does."""
+    """Lines over this length. No span has its line's last character, which may end a comment."""
     start = 0
     while start + length < len(code):
         if (end := code.rfind("\n", start, start + length)) < 0:
-            end = code.find("\n", start) % (len(code) + 1)
+            end = code.find("\n", start) % (len(code) + 1)  # or the end of the text
             yield start, start + len(code[start:end].rstrip()) - 1
         start = end + 1
 
 
 def _repeats(code: str, start: int, end: int) -> Iterator[Span]:
-    """The middle of each long run of one unit, over which a lexer only goes round in a circle."""
+    """The middle of each long run of one unit, in which a lexer repeats the same states."""
     while start + LONG_RUN < end:
         last = start
         if (again := code.find(code[start : start + _KEPT], start + 1, start + LONG_LINE)) > 0:
-            # Quotes come in twos, threes and fours, so a dozen units leave them as they were.
+            # The states can repeat only every 2, 3 or 4 units, as with quotes. 12 suits them all.
             dozen = code[start:again] * 12
             units = dozen * (_KEPT // len(dozen) + 1)
             while code.startswith(units, last, end):
@@ -70,14 +76,17 @@ def _repeats(code: str, start: int, end: int) -> Iterator[Span]:
 def _inert(code: str, start: int, end: int) -> Iterator[Span]:
     """Items whose marks all come in pairs, and the middle of each long stretch with no mark."""
     edge = f"[^,;{_MARKS}]"
-    # Between letters, where the two sides cannot join to a mark.
+    # The cut lies between two letters, so that its sides cannot join into an operator.
     stretch = rf"(?<!{edge}){edge}{{{_KEPT}}}(?>{edge}*?\w)({edge}+)\w{edge}{{{_KEPT}}}"
-    cuts = re.compile(f"{_items(_EMPTY_OF_MARKS)}|{stretch}").finditer(code, start, end)
+    cuts = re.compile(f"{_items(_SIMPLE_STRING)}|{stretch}").finditer(code, start, end)
     return (cut.span(cut.lastindex or 0) for cut in cuts)
 
 
 def _data(code: str, start: int, end: int) -> Iterator[Span]:
-    """Until the first mark that data lacks, we know what is a string, so it may hold anything."""
+    """Items whose strings hold anything, as far as the line has only strings and brackets.
+
+    Up to there no comment can have opened, so each quote really opens or closes a string.
+    """
     data = re.compile(any_number(rf"{_PLAIN}|[()\[\]{{}}]|{_STRING}"))
     end = next(data.finditer(code, start, end)).end()
     cuts = re.compile(f"{_items(_STRING)}|({_STRING})").finditer(code, start, end)
@@ -86,7 +95,7 @@ def _data(code: str, start: int, end: int) -> Iterator[Span]:
 
 @cache
 def _items(string: str) -> str:
-    """From one comma or semicolon to another, after both of which a lexer expects the same."""
+    """A pattern for whole items of a list. A lexer expects the same after each `,` or `;`."""
     group = "(?!)"
     for _ in range(_DEEPEST_GROUP):
         inside = any_number(f"{_PLAIN}|{string}|{group}")

@@ -15,9 +15,10 @@ from llm_residue.model.regex import regex
 
 Rule = tuple[Any, Any, Any]  # a pattern's `match`, a token or a callback, and the next state
 
-_POP = -1
+_POP = -1  # as a next state: go back to the one before
 _SMALL_STATE = 12  # rules. Such a state is that of a string, or of the place after an operator
 _LONGEST_STRIDE = 500  # tokens, for each of which the pattern's engine keeps memory
+# In a rule's pattern: an escape or a class, a capturing group's bracket, or a back reference.
 _GROUP = regex(r"(?P<other>\\[^1-9]|\[\^?\]?(?:\\.|[^\]\\])*\])|(?P<opener>\((?!\?))|\\\d")
 _GLOBAL_FLAGS = regex(r"\A\(\?[a-z]+\)")
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
@@ -38,7 +39,10 @@ class Strides(dict[str, list[Rule]]):
         return self[state]
 
     def _way_back(self, step: Any) -> str | None:
-        """What must follow a rule's match to bring the lexer back to the same state."""
+        """A pattern for what brings the lexer back to its state after a rule with this step.
+
+        It is empty if the rule stays in the state, and None if no pattern can tell.
+        """
         if step is None:
             return ""
         state = step[0] if isinstance(step, tuple) and len(step) == 1 else None
@@ -49,7 +53,11 @@ class Strides(dict[str, list[Rule]]):
         return leaves and f"(?>(?>{stays}){{0,{_LONGEST_STRIDE}}})(?>{leaves})"
 
     def _first_of(self, state: str, sequel_of: Callable[[Any], str | None]) -> str | None:
-        """Matches where the first of the state's rules that matches gives code and has a sequel."""
+        """A pattern for one token of code in this state, with what `sequel_of` asks after it.
+
+        As in the lexer, the first rule that matches decides. So a rule that a stride cannot take
+        becomes a lookahead, which bars the rules after it.
+        """
         rest = None
         for match, action, step in reversed(self._table[state]):
             rule, is_exact = _without_groups(match.__self__)
@@ -64,7 +72,11 @@ class Strides(dict[str, list[Rule]]):
 
 
 def _without_groups(pattern: re.Pattern[str]) -> tuple[str, bool]:
-    """A piece for a larger pattern, and whether it is exact. If not, it matches more."""
+    """The pattern as a piece of a larger one, and whether that matches exactly the same.
+
+    Groups would change their numbers, so a back reference becomes any text. Where that could
+    match less, the piece is empty and so matches everywhere.
+    """
     source = _GLOBAL_FLAGS.sub("", pattern.pattern)
     refers_back = any(not part.lastgroup for part in _GROUP.finditer(source))
     is_negated = refers_back and ("(?!" in source or "(?<" in source or "(?>" in source)

@@ -87,7 +87,7 @@ class Page:
 
     @cached_property
     def glances(self) -> dict[Passage, Folded]:
-        """What they read in place of embedded texts, where `folded` would not do."""
+        """What the screens read in place of embedded texts, where `folded` can hide a cue."""
         outer = (passage for passage in self.source.passages if passage.needs_glance)
         return {one: Folded(one.glance, is_program=one.is_program) for one in outer}
 
@@ -144,7 +144,7 @@ class Page:
 
 
 def _likely_inside(outer: Screened, cued: list[Form]) -> list[Form]:
-    """Half of all source files have a cue, and few have a match in a docstring."""
+    """The forms that may match in an embedded text. Many files have a cue, and few such a match."""
     if not (cued and outer.passage.glance):
         return []
     glance = Folded(outer.passage.glance, is_program=outer.passage.is_program)
