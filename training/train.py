@@ -17,6 +17,7 @@ SIGNS = {table.BREAKS: 1.5, table.BOLD: 1.0, table.TAGS: -2.0, table.LINKS: -1.5
 COMPANY, COMPANY_FROM = 2.0, -0.5
 FILES_TO_AN_ALARM = 3000
 FILES_TO_A_NOTE = 60
+LEAST_ALONE = 1.0  # little real residue stands so alone, and most false alarms do
 LEAST_FOR_CUE, LEAST_FOR_GATE = 15, 30  # the weight of a run of words
 
 HEADER = """\
@@ -63,6 +64,7 @@ def write_table(data: Data, tested: Array, kept_files: int) -> None:
         table.BIAS: named[table.BIAS] - sure,
         table.DOUBT: doubtful - sure,
         table.LEAST_FOR_WORDS: LEAST_FOR_WORDS,
+        table.LEAST_ALONE: LEAST_ALONE,
         **SIGNS,
         table.COMPANY: COMPANY,
         table.COMPANY_FROM: COMPANY_FROM - sure,

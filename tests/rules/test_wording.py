@@ -141,6 +141,22 @@ def test_prose_above_front_matter_is_found_in_any_language():
     assert found("Tanuru ni moto sana.\n\n---\n\nKumbuka: ni moto.\n\n---\n") == []
 
 
+def test_alone_in_mid_page_a_sentence_needs_a_clear_score():
+    def forms(sentence, end=""):
+        page = f"{BODY}Load it.\n\n{sentence}\n\nFire it.\n\nWait.\n\nOpen it.\n\n{end}"
+        return [one.form for one in check_text(page, settings=Settings(thorough=True))]
+
+    lead_in = "Here's a summary of the firing schedule:"
+    assert forms(lead_in) == ["doubtful"]
+    assert forms(lead_in, OFFER) == ["scored", "scored"]
+    assert forms(OFFER) == ["scored"]
+
+
+@pytest.mark.parametrize("trouble", ["encounter any of these", "come across a crack"])
+def test_a_maintainer_may_ask_to_hear_of_faults(trouble):
+    assert found(f"{PASTED}If you {trouble}, please let me know!") == []
+
+
 def test_a_clean_page_is_not_parsed(monkeypatch):
     monkeypatch.setattr("llm_residue.formats.source.read_document", None)
     assert found(PASTED + TO_READERS[0]) == []

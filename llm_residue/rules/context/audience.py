@@ -24,6 +24,7 @@ _JOINING_IN = (
     r"|bug reports?|(?:next|future|another) (?:post|article|release|video)"
     r"|when i (?:have|get) time|your \w+ (?:listed|removed|added)|a (?:new )?feature|need access"
     r"|\w+ rights"
+    r"|(?:if|should) you (?:encounter|come across|hit|spot|notice|find) (?:any|an?|some)\w*"
     r"|commercial|consulting)\b|参与|贡献"
 )
 _CONTACT = (

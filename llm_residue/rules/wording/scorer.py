@@ -74,7 +74,11 @@ class Screening:
             has_company |= any(other != text[start:end] for other in at_edges)
             score = suspect.score + has_breaks * weight[table.BREAKS]
             score += has_company * weight[table.COMPANY] + has_bold * weight[table.BOLD]
-            if score >= least and (score := score + self._against) >= least:
+            score += self._against if score >= least else 0
+            is_alone = not (suspect.place.is_edge or has_company or has_breaks or has_bold)
+            if is_alone and suspect.piece.kind != "comment" and score < weight[table.LEAST_ALONE]:
+                score = min(score, -1)
+            if score >= least:
                 verdicts.append(Verdict(suspect, score, has_company, has_breaks, has_bold))
         return verdicts
 

@@ -10,6 +10,7 @@ PATH = os.path.join(os.path.dirname(__file__), "weights.tsv")
 BIAS = "[always]"
 DOUBT = "[doubtful from]"  # the least score of a note
 LEAST_FOR_WORDS = "[least for words]"  # no place makes up for words that score less
+LEAST_ALONE = "[least when alone]"  # in mid-page with no sign from the page, less is doubtful
 # The signs from the rest of the page.
 TAGS = "[page has tags]"
 LINKS = "[page has local links]"
