@@ -52,6 +52,7 @@ def _print_version(arguments: argparse.Namespace) -> int:
 
 def run_command(run: Callable[[argparse.Namespace], int], arguments: argparse.Namespace) -> int:
     atexit.register(gc.freeze)  # the last garbage collection takes a tenth of a short run
+    gc.set_threshold(10_000)  # a run keeps most of what it makes, so frequent searches free little
     sys.stderr = sys.stderr or io.StringIO()  # None if it was closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
