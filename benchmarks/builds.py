@@ -1,33 +1,35 @@
 """What the plugins add to plain sites, whose pages are taken evenly from the docs."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 from inputs import copy, describe, files_in
-from timing import heading, row
+from timing import TOOLS, Command, compare, heading, row
 
 PAGES = 75
-SAMPLER = Path(__file__).with_name("build_share.py")
-MKDOCS = "site_name: Plain\ntheme: {name: material}\nplugins: [search, llm-residue]\n"
-SPHINX = 'extensions = ["llm_residue_sphinx"]\nroot_doc = "0"\n'
+MKDOCS = "site_name: Plain\ntheme: {{name: material}}\nplugins: [search{}]\n"
 
 
 def measure(docs: Path, scratch: Path) -> None:
-    heading("Site", "Ours, of the build")
-    for host, suffix, config, text, command in (
-        ("Material for MkDocs", ".md", "mkdocs.yml", MKDOCS, "mkdocs build"),
-        ("Sphinx", ".rst", "docs/conf.py", SPHINX, "sphinx -E docs built"),
-    ):
-        files, site = files_in(docs, suffix), scratch / host
-        pages = copy(files[:: max(len(files) // PAGES, 1)][:PAGES], site / "docs")
-        size = describe(pages)
-        (site / config).write_text(text)
-        shares = sorted((_share(command, site) for _ in range(5)), key=lambda s: int(s.split()[0]))
-        row(f"{host} ({size})", shares[2])
+    heading("Site", "Without us", "We add")
+    site, size = _site(docs, ".md", scratch / "mkdocs")
+    (site / "off.yml").write_text(MKDOCS.format(""))
+    (site / "on.yml").write_text(MKDOCS.format(", llm-residue"))
+    build: Command = [TOOLS / "mkdocs", "build", "--config-file"]
+    _race(f"Material for MkDocs ({size})", site, build, "off.yml", "on.yml")
+    _race("The same on one core", site, ["taskset", "-c", "0", *build], "off.yml", "on.yml")
+
+    site, size = _site(docs, ".rst", scratch / "sphinx")
+    (site / "docs" / "conf.py").write_text('root_doc = "0"\n')
+    build = [TOOLS / "sphinx-build", "-E", "docs", "built", "-D"]
+    _race(f"Sphinx ({size})", site, build, "language=en", "extensions=llm_residue_sphinx")
 
 
-def _share(command: str, site: Path) -> str:
-    line = [sys.executable, str(SAMPLER), *command.split()]
-    output = subprocess.run(line, cwd=site, capture_output=True, text=True, check=True).stdout
-    return output.splitlines()[-1].removeprefix("llm-residue: ")
+def _site(docs: Path, suffix: str, site: Path) -> tuple[Path, str]:
+    files = files_in(docs, suffix)
+    return site, describe(copy(files[:: max(len(files) // PAGES, 1)][:PAGES], site / "docs"))
+
+
+def _race(name: str, site: Path, build: Command, off: str, on: str) -> None:
+    without, with_us = compare([*build, off], [*build, on], folder=site, seconds=60)
+    added = with_us.seconds - without.seconds
+    row(name, without, f"{added * 1000:.0f} ms ({added / without.seconds:.1%})")

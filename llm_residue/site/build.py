@@ -17,6 +17,8 @@ from llm_residue.rules.forms.catalog import catalog
 from llm_residue.run.decide import decide, fails
 from llm_residue.run.files import check_paths
 from llm_residue.run.settings.load import deciding_files, load_settings
+from llm_residue.site.beside import Beside as Beside
+from llm_residue.site.beside import Checked as Checked
 from llm_residue.site.output import Output as Output
 from llm_residue.site.output import files_under as files_under
 from llm_residue.site.page import NOTICE, PageCheck, about_file, noticed, without_position
@@ -58,7 +60,7 @@ class Build:
 
     def check(
         self, page: Path, texts: Iterable[Published], strips: bool = True, on_disk: bool = True
-    ) -> tuple[list[Finding], set[Path]]:
+    ) -> Checked:
         """A page's findings, and the files that they depend on.
 
         `strips` is false for a page whose links the host cannot clean. With `check_own_links`,
@@ -73,7 +75,7 @@ class Build:
         found = [f if on_disk or f.path != page else without_position(f) for f in check.findings]
         return found, {page, *check.files}
 
-    def check_files(self, paths: Iterable[Path]) -> tuple[list[Finding], set[Path]]:
+    def check_files(self, paths: Iterable[Path]) -> Checked:
         """Templates and copied pages, read as `check` reads them. Other files are passed over."""
         pages = {path for path in paths if (kind := format_for(path)) and not is_program(kind)}
         checks = (self.check(page, map(Published, map(read_source, [page]))) for page in pages)

@@ -1,8 +1,10 @@
 """What MkDocs publishes: each page with all that it draws in, and the site's own texts."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
@@ -10,9 +12,9 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Section
 from mkdocs.structure.pages import Page
 
-from llm_residue import Finding
+from llm_residue import FileError, Finding
 from llm_residue.formats.source import Source, read_source
-from llm_residue.site.build import Build, files_under, host_part
+from llm_residue.site.build import Beside, Build, Checked, files_under, host_part
 from llm_residue.site.published import (
     Origin,
     Published,
@@ -39,33 +41,59 @@ PUBLISHED_CONFIG = (
 PUBLISHED_EXTRA = ("social", "consent", "alternate")
 
 
+class RenderedPage(NamedTuple):
+    """All that a check needs of a page, as it was when it had been rendered."""
+
+    path: Path
+    source: Source | FileError
+    is_on_disk: bool
+    is_notebook: bool
+    markdown: list[str]  # with its includes, then each piece of a docstring
+    html: str
+    meta: Source | None
+
+
 class SiteCheck:
     def __init__(self, config: MkDocsConfig, build: Build) -> None:
         self.config = config
         self.build = build
-        self.findings: list[Finding] = []
+        self.findings: list[Finding] = []  # as far as they are gathered
         self.read: set[Path] = set()
+        self.beside = Beside(self)
         self._renderer = SiteRenderer(config)
 
+    def gather(self) -> list[Finding]:
+        """Wait for the checks so far, and give the findings that are new."""
+        earlier = len(self.findings)
+        for findings, files in self.beside.finish():
+            self.findings += findings
+            self.read.update(file.resolve() for file in files)
+        return self.findings[earlier:]
+
     def check_page(self, page: Page, rendered: list[str], html: str) -> None:
-        """`rendered` is the page's Markdown with its includes, then each piece of a docstring."""
         path = self._path(page.file)
-        texts = () if _is_category(page) else self._texts(page, path, rendered, html)
-        renderer = self._renderer.of_page(html)
-        texts = (text._replace(renderer=renderer) for text in texts)
-        self._check(path, texts, on_disk=not page.file.generated_by)
+        if _is_category(page) or self.build.settings.excludes(path):
+            self.read.add(path.resolve())
+            return
+        meta = [page.meta[key] for key in PUBLISHED_META if key in page.meta]
+        seen = RenderedPage(
+            path,
+            _source_of(page.file, path),
+            not page.file.generated_by,
+            is_notebook(page, self.config),
+            list(rendered) or [page.markdown or ""],
+            html,
+            values_as_page(meta, path) if meta else None,
+        )
+        # Only this process has what mkdocstrings has loaded, and a notebook may be huge.
+        here = len(rendered) != 1 or seen.is_notebook
+        self.beside.add(partial(SiteCheck._of_page, page=seen), here)
 
     def check_config(self, nav: list[StructureItem]) -> None:
         values = [self.config.get(key) for key in PUBLISHED_CONFIG]
         values += [*map(self.config.extra.get, PUBLISHED_EXTRA), *_titles_and_links(nav)]
         text = values_as_page(values, self.build.config)
-
-        def files() -> list[Origin]:
-            from llm_residue_mkdocs import origins
-
-            return origins.config_files(self.config) + origins.nav_files(self.config)
-
-        self._check(text.path, [Published(text, files, repeats=True)])
+        self.beside.add(partial(SiteCheck._of_config, text=text))
 
     def check_static_pages(self, files: Files) -> None:
         """The HTML files in the docs folder, and the project's own templates."""
@@ -78,7 +106,7 @@ class SiteCheck:
             paths += map(self._path, filter(None, [files.get_file_from_path(name)]))
         if overrides := self.config.theme.custom_dir:
             paths += (path for path in files_under(Path(overrides)) if path.suffix == ".html")
-        self._add(*self.build.check_files(paths))
+        self.beside.add(partial(SiteCheck._of_files, paths=paths))
 
     def check_copied_notebooks(self, files: Files) -> None:
         """mkdocs-static-i18n takes mkdocs-jupyter's pages for assets, which are copied raw."""
@@ -87,35 +115,45 @@ class SiteCheck:
             if is_copied and file.dest_uri.endswith(".html") and not file.is_static_page():
                 path = self._path(file)
                 if file.src_dir == self.config.docs_dir and format_for(path):
-                    self._check(path, map(Published, map(read_source, [path])))
+                    self.beside.add(partial(SiteCheck._of_copy, path=path))
 
-    def _check(self, path: Path, texts: Iterable[Published], **options: bool) -> None:
-        self._add(*self.build.check(path, texts, **options))
+    def _of_page(self, page: RenderedPage) -> Checked:
+        renderer = self._renderer.of_page(page.html)
+        texts = (text._replace(renderer=renderer) for text in self._texts(page))
+        return self.build.check(page.path, texts, on_disk=page.is_on_disk)
 
-    def _add(self, findings: list[Finding], files: set[Path]) -> None:
-        self.findings += findings
-        self.read.update(file.resolve() for file in files)
+    def _of_config(self, text: Source) -> Checked:
+        def files() -> list[Origin]:
+            from llm_residue_mkdocs import origins
 
-    def _texts(self, page: Page, path: Path, rendered: list[str], html: str) -> Iterator[Published]:
-        format = format_for(path, "markdown")
-        if page.file.generated_by or not page.file.abs_src_path:
-            source = Source(page.file.content_string, path, format)
-        else:
-            source = read_source(path, format)
+            return origins.config_files(self.config) + origins.nav_files(self.config)
+
+        return self.build.check(text.path, [Published(text, files, repeats=True)])
+
+    def _of_files(self, paths: list[Path]) -> Checked:
+        return self.build.check_files(paths)
+
+    def _of_copy(self, path: Path) -> Checked:
+        return self.build.check(path, map(Published, map(read_source, [path])))
+
+    def _texts(self, page: RenderedPage) -> Iterator[Published]:
+        if isinstance(source := page.source, FileError):
+            raise source
         if source.has_cells or source.passages[0].text_cells:
             yield Published(source)
             return
-        if is_notebook(page, self.config):
+        if page.is_notebook:
             from llm_residue_mkdocs.notebooks import as_notebook
 
             yield Published(as_notebook(source), lambda: [whole(source)], converted=True)
         else:
             yield Published(source, prose_test=self._renderer.of_file)
-            yield from self._additions(source, rendered or [page.markdown or ""], html)
-        if meta := [page.meta[key] for key in PUBLISHED_META if key in page.meta]:
-            inherited = (folder / ".meta.yml" for folder in path.parents)  # Material's meta plugin
-            text = values_as_page(meta, path)
-            yield Published(text, lambda: [whole(source), *file_origins(inherited, "code:yaml")])
+            yield from self._additions(source, page.markdown, page.html)
+        if page.meta:
+            inherited = (folder / ".meta.yml" for folder in page.path.parents)  # Material's plugin
+            yield Published(
+                page.meta, lambda: [whole(source), *file_origins(inherited, "code:yaml")]
+            )
 
     def _additions(self, source: Source, rendered: list[str], html: str) -> Iterator[Published]:
         """What includes, macros and mkdocstrings have added to a page."""
@@ -154,6 +192,16 @@ class SiteCheck:
         if file.generated_by or not file.abs_src_path:
             return authored(Path(self.config.docs_dir, file.src_uri), self.config)
         return authored(Path(file.abs_src_path), self.config)
+
+
+def _source_of(file: File, path: Path) -> Source | FileError:
+    format = format_for(path, "markdown")
+    try:
+        if file.generated_by or not file.abs_src_path:
+            return Source(file.content_string, path, format)
+        return read_source(path, format)
+    except FileError as error:
+        return error
 
 
 def config_file(config: MkDocsConfig) -> Path:

@@ -97,12 +97,16 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @event_priority(AFTER_I18N)
     @_as_plugin_error()
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._depth == 1 and not self.serving:
+            self.site.beside.start()
         self._files += files.documentation_pages()
         self.site.check_config(nav.items)
         self.site.check_static_pages(files)
         self.site.check_copied_notebooks(files)
         if self.settings.strip_tracking:
             strip_nav(nav.items, self.build)
+        if self.serving:  # these are in no page's panel
+            self.site.gather()
 
     @event_priority(LAST)
     @_as_plugin_error()
@@ -124,9 +128,9 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def _check_page(self, html: str, /, *, page: Page, **_: Any) -> None:
         self._rendering = None
         self._while_rendering.close()
-        earlier = len(self.site.findings)
         self.site.check_page(page, self._texts, html)
-        self._by_page[page.file.dest_uri] = self.site.findings[earlier:]
+        if self.serving:
+            self._by_page[page.file.dest_uri] = self.site.gather()
 
     @event_priority(FIRST - 1)
     @_as_plugin_error()
@@ -146,8 +150,10 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     on_page_content = CombinedEvent(_check_page, _clean_page, _strip_additions)
 
+    @_as_plugin_error()
     def on_env(self, env: Any, /, *, config: MkDocsConfig, **_: Any) -> None:
         """A build that fails here writes no page, so `--dirty` cannot skip them next time."""
+        self.site.gather()
         has_stripped = any(finding.rule == STRIPPED for finding in self.site.findings)
         has_more = self._depth > 1 or "i18n" in config.plugins
         if not (self.settings.check_own_links or has_stripped or has_more):
@@ -176,6 +182,7 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self._depth -= 1
         if self._depth:
             return
+        self.site.gather()
         if self.disclosure:
             self.disclosure.scrub_downloads([file.page for file in self._files if file.page])
         if output := self.build.output(self.site.findings):
@@ -186,14 +193,15 @@ class ResiduePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def on_build_error(self, *, error: Exception) -> None:
         """Residue can be what broke the page: mkdocstrings aborts on `:::writing`."""
+        if self._depth:
+            self.site.beside.stop()
         self._depth = 0
         if page := self._rendering:
             self._rendering = None
             self._while_rendering.close()
-            self.site.findings.clear()
             with suppress(ResidueError):  # the first error is the one to show
                 self.site.check_page(page, self._texts[:1], "")
-            for finding in self.site.findings:
+            for finding in self.site.gather():
                 if finding.rule not in (OWN_LINK, STRIPPED):
                     log.warning("%s", finding)
 
