@@ -12,14 +12,14 @@ _WRAPPED = 55  # a line of this length may have been wrapped, so its end says no
 # Latin, Greek, Cyrillic and Arabic are read by the word, and other scripts by the character.
 DENSE_FROM = "\u3040"
 EMOJI_FROM = "\u2600"
-_EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
+EMOJI_RANGES = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
 # What a sentence takes along after its last mark.
-_TRAILER = rf"[.!?*_)）]*+(?></\w++>)*+(?> ?[{_EMOJI}]\ufe0f?)*+"
+_TRAILER = rf"[.!?*_)）]*+(?></\w++>)*+(?> ?[{EMOJI_RANGES}]\ufe0f?)*+"
 _ASCII_END = (
     r"[.!?](?<!\b\w\.)(?<!\bvs\.){trailer}(?=\s++[^a-z])"
     r"|:[*_]*+(?=[ \t]*+\n)| (?= \n|<!--)|(?P<line>\n)(?=[^\w\n]*+[A-Z][a-z:])"
 )
-_OTHER_END = r"|[。！？؟]{trailer}|[：\ufe0f" + _EMOJI + r"][*_]*+(?=[ \t]*+\n)"
+_OTHER_END = r"|[。！？؟]{trailer}|[：\ufe0f" + EMOJI_RANGES + r"][*_]*+(?=[ \t]*+\n)"
 # Code, a quotation, a link, a number or a dash.
 _MARKED = (
     r"""`[^`]*+`++_*+|"[^"]*+"?|(?<![\w*`])'\w.*?'(?!\w)"""
@@ -29,7 +29,7 @@ _TAG = r"<[!/]?[\w-][^<>]*+>"
 _ASCII_WORD = rf"(https?://[^\s)>]*+|[a-z]++(?>'[a-z]++)?+|[,:!?(]|\.(?!\w)|{_MARKED})|{_TAG}"
 _ANY_WORD = (
     rf"(https?://[^\s)>]*+|[a-zß-öø-ԯء-ٟḀ-ỿ]++(?>'[a-z]++)?+|[,:!?(—]|\.(?!\w)|{_MARKED}"
-    rf"|[^\W\d_]|[{_EMOJI}])|{_TAG}"
+    rf"|[^\W\d_]|[{EMOJI_RANGES}])|{_TAG}"
 )
 # Each of these keeps the length of the text.
 _RESPELLED = {

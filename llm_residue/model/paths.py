@@ -16,7 +16,8 @@ def project_root(path: Path) -> Path:
     """The file's git repository, or else the working folder that holds it, or its own."""
     above = folder = os.path.dirname(os.path.abspath(path))
     while not os.path.exists(os.path.join(above, ".git")):
-        if above == (above := os.path.dirname(above)):
+        if os.path.dirname(above) == above:
             here = os.path.join(os.getcwd(), "")
             return Path(here if os.path.join(folder, "").startswith(here) else folder)
+        above = os.path.dirname(above)
     return Path(above)

@@ -48,9 +48,9 @@ class MappedText:
         start: int = 0,
         end: int | None = None,
     ) -> None:
-        self._earlier: MappedText | None
-        text, self._earlier = (source, None) if isinstance(source, str) else (source.text, source)
+        self._earlier = None if isinstance(source, str) else source
         self._edits = [Edit(start, start)]
+        text = source if isinstance(source, str) else source.text
         pieces = []
         for edit in edits:
             if edit.start >= start:

@@ -6,7 +6,7 @@ from pathlib import Path
 from llm_residue.formats import signs
 from llm_residue.model.finding import Severity
 from llm_residue.model.settings import Settings
-from llm_residue.rules.labels.cue import has_label_cue
+from llm_residue.rules.labels.cue import may_have_labels
 from llm_residue.rules.page import Page
 from llm_residue.rules.rule import Problem, Rule, always
 
@@ -130,7 +130,7 @@ _TABLE = (
         "warning",
         "A malformed AI-section label.",
         module="labels.rule",
-        cue=lambda page: any(has_label_cue(one.text) for one in page.source.passages),
+        cue=lambda page: may_have_labels(page.source),
         amends=True,
     ),
     # It has no forms, so it is never cued. Its findings come from applying the suppressions.

@@ -38,7 +38,7 @@ def unsuppressed(source: Source, problems: list[Problem], settings: Settings) ->
 
 
 def _may_have_directive(source: Source) -> bool:
-    return any("esidue" in one.text or "ESIDUE" in one.text for one in source.passages)
+    return source.holds("esidue") or source.holds("ESIDUE")
 
 
 def with_final_edits(source: Source, problems: list[Problem]) -> list[Problem]:

@@ -15,7 +15,7 @@ from typing import Generic, TypeVar
 from llm_residue.model.finding import Finding
 
 Checker = TypeVar("Checker")
-Checked = tuple[list[Finding], set[Path]]  # with the files that the findings depend on
+FindingsAndFiles = tuple[list[Finding], set[Path]]  # with the files that the findings depend on
 
 _THREADS = "/proc/self/task"  # also those that Python does not know of
 _PIPE_BYTES = 1 << 20  # holds the pages that come while the worker warms up
@@ -27,8 +27,8 @@ class Beside(Generic[Checker]):
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
         self._worker: _Worker | None = None
-        self._sent: list[Callable[[Checker], Checked]] = []
-        self._done: list[Checked] = []
+        self._sent: list[Callable[[Checker], FindingsAndFiles]] = []
+        self._done: list[FindingsAndFiles] = []
 
     def start(self) -> None:
         """The worker is a fork, so it has the checker and the host's settings as they are now."""
@@ -36,7 +36,7 @@ class Beside(Generic[Checker]):
             with suppress(OSError):  # no more processes may be started
                 self._worker = _Worker(self._checker)
 
-    def add(self, task: Callable[[Checker], Checked], here: bool = False) -> None:
+    def add(self, task: Callable[[Checker], FindingsAndFiles], here: bool = False) -> None:
         """A task must be fit to pickle, unless it is to be done `here` and now."""
         if self._worker and not here:
             self._sent.append(task)
@@ -44,13 +44,13 @@ class Beside(Generic[Checker]):
         else:
             self._done.append(task(self._checker))
 
-    def finish(self) -> list[Checked]:
+    def finish(self) -> list[FindingsAndFiles]:
         """What the tasks so far have given. Later ones are done in this process."""
         sent, done = self._sent, self._done
         answers = self.stop()
         return (answers or [task(self._checker) for task in sent]) + done
 
-    def stop(self) -> list[Checked]:
+    def stop(self) -> list[FindingsAndFiles]:
         """Ends the worker, and gives its answers if it has any."""
         worker, self._worker, self._sent, self._done = self._worker, None, [], []
         return worker.end() if worker else []
@@ -79,11 +79,11 @@ class _Worker:
             pickle.dump(task, self._tasks)
             self._tasks.flush()
 
-    def end(self) -> list[Checked]:
+    def end(self) -> list[FindingsAndFiles]:
         self.send(None)  # a process that the host has forked since may hold the pipe open
         with suppress(BrokenPipeError):
             self._tasks.close()
-        answers: list[Checked] = []
+        answers: list[FindingsAndFiles] = []
         with open(self._answers, "rb") as pipe, suppress(EOFError, pickle.UnpicklingError):
             answers = pickle.load(pipe)
         with suppress(ChildProcessError):  # the host may have waited for all its children

@@ -18,7 +18,7 @@ from llm_residue.run.decide import decide, fails
 from llm_residue.run.files import check_paths
 from llm_residue.run.settings.load import deciding_files, load_settings
 from llm_residue.site.beside import Beside as Beside
-from llm_residue.site.beside import Checked as Checked
+from llm_residue.site.beside import FindingsAndFiles as FindingsAndFiles
 from llm_residue.site.output import Output as Output
 from llm_residue.site.output import files_under as files_under
 from llm_residue.site.page import NOTICE, PageCheck, about_file, noticed, without_position
@@ -60,7 +60,7 @@ class Build:
 
     def check(
         self, page: Path, texts: Iterable[Published], strips: bool = True, on_disk: bool = True
-    ) -> Checked:
+    ) -> FindingsAndFiles:
         """A page's findings, and the files that they depend on.
 
         `strips` is false for a page whose links the host cannot clean. With `check_own_links`,
@@ -75,10 +75,14 @@ class Build:
         found = [f if on_disk or f.path != page else without_position(f) for f in check.findings]
         return found, {page, *check.files}
 
-    def check_files(self, paths: Iterable[Path]) -> Checked:
+    def check_file(self, path: Path) -> FindingsAndFiles:
+        """A file that is published as it was written."""
+        return self.check(path, map(Published, map(read_source, [path])))  # `check` reads it
+
+    def check_files(self, paths: Iterable[Path]) -> FindingsAndFiles:
         """Templates and copied pages, read as `check` reads them. Other files are passed over."""
         pages = {path for path in paths if (kind := format_for(path)) and not is_program(kind)}
-        checks = (self.check(page, map(Published, map(read_source, [page]))) for page in pages)
+        checks = map(self.check_file, pages)
         return [found for findings, _ in checks for found in findings], pages
 
     def output(self, findings: list[Finding]) -> Output | None:

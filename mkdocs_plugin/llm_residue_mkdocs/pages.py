@@ -14,7 +14,7 @@ from mkdocs.structure.pages import Page
 
 from llm_residue import FileError, Finding
 from llm_residue.formats.source import Source, read_source
-from llm_residue.site.build import Beside, Build, Checked, files_under, host_part
+from llm_residue.site.build import Beside, Build, FindingsAndFiles, files_under, host_part
 from llm_residue.site.published import (
     Origin,
     Published,
@@ -117,12 +117,12 @@ class SiteCheck:
                 if file.src_dir == self.config.docs_dir and format_for(path):
                     self.beside.add(partial(SiteCheck._of_copy, path=path))
 
-    def _of_page(self, page: RenderedPage) -> Checked:
+    def _of_page(self, page: RenderedPage) -> FindingsAndFiles:
         renderer = self._renderer.of_page(page.html)
         texts = (text._replace(renderer=renderer) for text in self._texts(page))
         return self.build.check(page.path, texts, on_disk=page.is_on_disk)
 
-    def _of_config(self, text: Source) -> Checked:
+    def _of_config(self, text: Source) -> FindingsAndFiles:
         def files() -> list[Origin]:
             from llm_residue_mkdocs import origins
 
@@ -130,11 +130,11 @@ class SiteCheck:
 
         return self.build.check(text.path, [Published(text, files, repeats=True)])
 
-    def _of_files(self, paths: list[Path]) -> Checked:
+    def _of_files(self, paths: list[Path]) -> FindingsAndFiles:
         return self.build.check_files(paths)
 
-    def _of_copy(self, path: Path) -> Checked:
-        return self.build.check(path, map(Published, map(read_source, [path])))
+    def _of_copy(self, path: Path) -> FindingsAndFiles:
+        return self.build.check_file(path)
 
     def _texts(self, page: RenderedPage) -> Iterator[Published]:
         if isinstance(source := page.source, FileError):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from llm_residue.formats.source import Source
-from llm_residue.rules.labels.cue import has_label_cue
+from llm_residue.rules.labels.cue import may_have_labels
 
 if TYPE_CHECKING:
     from llm_residue.rules.labels.marks import Mark
@@ -37,7 +37,7 @@ def read_labels(text: str, path: Path | str = "text.md") -> Labels | None:
 
 
 def labels_of(source: Source) -> Labels | None:
-    if not any(has_label_cue(passage.text) for passage in source.passages):
+    if not may_have_labels(source):
         return None
     from llm_residue.rules.labels.outline import outline_of
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 import rtoml
 
+from llm_residue.formats.sentences import EMOJI_RANGES
 from llm_residue.model.regex import regex
 
 Act = Literal["offer", "handover", "courtesy"]
@@ -16,13 +17,12 @@ _LONGEST_COURTESY = 50  # characters
 _LONGEST = 320  # a longer sentence says more than its act
 _BEFORE_WORDS = regex(r"^[\W_]+")
 _AFTER_WORDS = regex(r"[\W_]+$")
-_EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
-_CLAUSE_END = regex(rf"(?:[,，、!！。—–{_EMOJI}]|\.(?= )| -+ )[^\w`\"'“«(\[$]*")
+_CLAUSE_END = regex(rf"(?:[,，、!！。—–{EMOJI_RANGES}]|\.(?= )| -+ )[^\w`\"'“«(\[$]*")
 _EXCLAMATION = regex(
-    rf"¡?(?:[^\W\d_\u3040-\uffff]|[ ,'’]){{,40}}[!{_EMOJI}]\W*|[^\W\d_]{{,10}}！\W*"
+    rf"¡?(?:[^\W\d_\u3040-\uffff]|[ ,'’]){{,40}}[!{EMOJI_RANGES}]\W*|[^\W\d_]{{,10}}！\W*"
 )
 _INTRODUCES = regex(r"[:：👇]\W*$")
-_ONLY_EMOJI = regex(rf"[{_EMOJI}\ufe0f\u200d\s]+")
+_ONLY_EMOJI = regex(rf"[{EMOJI_RANGES}\ufe0f\u200d\s]+")
 _ASKS = regex(r"[?？؟]\W*$")
 # Before an offer: the step in "Open it and tell me", or a sentence that a small letter follows.
 _OWN_PART = regex(r"[^\W\d]{2}(?<!etc)(?<!vs)\. |\band $")
@@ -106,7 +106,12 @@ def _plain(text: str) -> str:
 
 @cache
 def _wording(name: str) -> re.Pattern[str]:
-    languages = rtoml.load(Path(__file__).with_name("acts.toml"))[name]
+    languages = _acts()[name]
     spaced = "|".join(e for key in languages if key not in _UNSPACED for e in languages[key])
     unspaced = "|".join(e for key in _UNSPACED for e in languages[key])
     return re.compile(rf"\b(?:{spaced})(?!(?<=\w)\w)|{unspaced}")
+
+
+@cache
+def _acts() -> dict[str, dict[str, list[str]]]:
+    return rtoml.load(Path(__file__).with_name("acts.toml"))

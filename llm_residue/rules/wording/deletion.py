@@ -25,7 +25,7 @@ from llm_residue.rules.wording.acts import (
     offers_outright,
     speaks_of_reply,
 )
-from llm_residue.rules.wording.talk import Sentence, sounds_chatty, talk_in
+from llm_residue.rules.wording.talk import Utterance, sounds_chatty, talk_in
 
 LONGEST_PARAGRAPH = 3000  # characters. A longer one is a page that has lost its line ends
 LONGEST_OPTIONS = 900  # an offer's list names topics, and a longer list has content
@@ -96,7 +96,7 @@ def _is_paragraph(document: Document, block: Block) -> bool:
     return block.role in ("paragraph", "comment") or is_underlined
 
 
-def _run(said: list[Sentence], index: int) -> tuple[int, int]:
+def _run(said: list[Utterance], index: int) -> tuple[int, int]:
     """The chat sentences on both sides of one."""
     first, stop = index, index + 1
     while first and said[first - 1].act:
@@ -106,7 +106,7 @@ def _run(said: list[Sentence], index: int) -> tuple[int, int]:
     return first, stop
 
 
-def _can_go(document: Document, block: Block, said: list[Sentence], first: int, stop: int) -> bool:
+def _can_go(document: Document, block: Block, said: list[Utterance], first: int, stop: int) -> bool:
     """Whether the text round these sentences stands without them."""
     last = said[stop - 1]
     if first and not _follows_whole_sentence(block, said[first - 1], said[first]):
@@ -133,7 +133,7 @@ def _can_go(document: Document, block: Block, said: list[Sentence], first: int, 
 
 
 def _only_hands_over(
-    document: Document, block: Block, said: list[Sentence], first: int, below: Block
+    document: Document, block: Block, said: list[Utterance], first: int, below: Block
 ) -> bool:
     """In mid-page, an author leads on in the same words, and may say what the next part is."""
     last, above = said[-1], shown_before(document, block)
@@ -150,14 +150,14 @@ def _only_hands_over(
     return opens_reply and is_plain and is_whole and not is_sequel(document.prose(below).text[:80])
 
 
-def _follows_whole_sentence(block: Block, earlier: Sentence, own: Sentence) -> bool:
+def _follows_whole_sentence(block: Block, earlier: Utterance, own: Utterance) -> bool:
     """A line can end in mid-sentence. A list item needs no full stop, if a capital follows."""
     if introduces(earlier.text):
         return False
     return bool(_ENDS.search(earlier.text)) or (block.listed and own.text[0].isupper())
 
 
-def _options(document: Document, block: Block, run: list[Sentence]) -> list[Block]:
+def _options(document: Document, block: Block, run: list[Utterance]) -> list[Block]:
     """The blocks of the list that an offer introduces."""
     below = next(document.after(block), None)
     is_open = introduces(run[-1].text) or is_question(run[-1].text)
@@ -183,7 +183,9 @@ def _options(document: Document, block: Block, run: list[Sentence]) -> list[Bloc
     return items if is_short and is_plain and not states else []
 
 
-def _without_paragraph(document: Document, first: Block, last: Block, run: list[Sentence]) -> Edits:
+def _without_paragraph(
+    document: Document, first: Block, last: Block, run: list[Utterance]
+) -> Edits:
     if run[-1].act == "offer":
         last = [last, *takewhile(lambda b: _only_offers(document, b), document.after(last))][-1]
     above, below = shown_before(document, first), shown_after(document, last)
@@ -218,7 +220,7 @@ def _only_offers(document: Document, block: Block) -> bool:
     return closes and bool(said) and all(one.act == "offer" for one in said)
 
 
-def _without_courtesy(document: Document, block: Block, sentence: Sentence) -> Edits:
+def _without_courtesy(document: Document, block: Block, sentence: Utterance) -> Edits:
     """Of "You're right, the lock is taken twice", the second half stays."""
     cut = courtesy_end(sentence.text)
     rest = sentence.text[cut:]

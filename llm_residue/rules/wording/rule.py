@@ -37,8 +37,8 @@ def _screenings(page: Page, with_formulas: set[Passage]) -> Iterator[tuple[Passa
             outline = Outline(passage.text, passage.format, opens, closes)
             yield passage, (screening := Screening(page.folded[passage], outline, is_thorough))
             is_cued |= bool(screening.cues)
-        if passage in page.glances:
-            is_cued |= bool(list(cue_offsets(page.glances[passage])))
+        if not is_cued and passage in page.glances:
+            is_cued = any(True for _ in cue_offsets(page.glances[passage]))
         for inner in _embedded(passage, is_cued):
             outline = Outline(inner.text, inner.format, opens=False, closes=False)
             own = Screening(Folded(inner.text, is_program=inner.is_program), outline, is_thorough)

@@ -22,14 +22,14 @@ from llm_residue.rules.wording.scorer import word_score
 from llm_residue.rules.wording.weights import BIAS, weights
 
 
-class Sentence(NamedTuple):
+class Utterance(NamedTuple):
     start: int
     end: int
     text: str  # as it reads
     act: Act | None  # None if it may carry content
 
 
-def talk_in(document: Document, block: Block, found: Span = (0, 0)) -> Iterator[Sentence]:
+def talk_in(document: Document, block: Block, found: Span = (0, 0)) -> Iterator[Utterance]:
     act: Act | None = None
     text = ""
     for first, last in sentences(document.text, block.start, block.end):
@@ -40,7 +40,7 @@ def talk_in(document: Document, block: Block, found: Span = (0, 0)) -> Iterator[
             lead = prose.text.index(text)
             start, end = prose.source_span(lead, lead + len(text))
             act = _act(text, earlier, is_found=start < found[1] and end > found[0])
-            yield Sentence(start, end, text, act)
+            yield Utterance(start, end, text, act)
 
 
 def _act(text: str, earlier: Act | None, is_found: bool) -> Act | None:
